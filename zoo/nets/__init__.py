@@ -1,0 +1,1 @@
+"""The builders. Importing one loads Keras."""

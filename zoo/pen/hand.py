@@ -1,0 +1,128 @@
+"""A simulated hand: it follows a style, never twice in the same way."""
+
+import functools
+import re
+
+import numpy as np
+from numpy.typing import NDArray
+
+from zoo import strokes
+from zoo.mnist import Pixels
+from zoo.pen.styles import DIGIT_STYLES
+from zoo.reading.normalise import normalise
+from zoo.strokes import Stroke
+
+Rng = np.random.Generator
+_ENDINGS = ["hook"] * 2 + ["overshoot", "short"] + ["clean"] * 8
+_SIZE = 72  # Pixels at which a drawing is inked, before it is normalised like any other.
+
+
+def digit(value: int, rng: Rng) -> list[Stroke]:
+    styles = DIGIT_STYLES[value]
+    drawing = follow(styles[rng.integers(len(styles))], rng)
+    if len(drawing) > 1 and rng.random() < 0.06:  # The pen is not lifted between strokes.
+        drawing = [np.vstack(drawing)]
+    return [_with_loose_end(_with_loose_end(stroke[::-1], rng)[::-1], rng) for stroke in drawing]
+
+
+def follow(style: str, rng: Rng) -> list[Stroke]:
+    """Strokes about one unit high, slanted, stretched and bent by chance."""
+    path = re.sub(r"\((.*?)\)", lambda found: _one_of(found[1].split("|"), rng), style)
+    care = rng.uniform(0.01, 0.04)
+    drawn = []
+    for number, text in enumerate(path.split(";")):
+        points, curve = _parsed(text)
+        misplaced = rng.normal(0, care, 2) if number else 0
+        drawn.append(curve @ (points + rng.normal(0, care, points.shape) + misplaced))
+    return _bent(drawn, rng)
+
+
+def inked(drawing: list[Stroke], rng: Rng) -> Pixels:
+    """The 28x28 image of a drawing, made with a pen of any width, or with a mouse."""
+    drawing = strokes.fitted(drawing, _SIZE)
+    if rng.random() < 0.3:
+        drawing = [_wobbly(stroke, rng) for stroke in drawing]
+    if rng.random() < 0.08:
+        drawing = _with_gap(drawing, rng)
+    pen = _SIZE * np.exp(rng.uniform(np.log(0.03), np.log(0.19)))
+    margin = int(pen) + 6
+    side = _SIZE + 2 * margin
+    return normalise(strokes.draw([stroke + margin for stroke in drawing], side, side, pen))
+
+
+def _with_loose_end(stroke: Stroke, rng: Rng) -> Stroke:
+    """A pen hooks as it lands or leaves, overshoots, or stops short."""
+    heading = stroke[-1] - stroke[-3]
+    angle = np.arctan2(heading[1], heading[0])
+    match _one_of(_ENDINGS, rng):
+        case "hook":
+            angle, length = (
+                angle + rng.choice([-1, 1]) * rng.uniform(1, 2.9),
+                rng.uniform(0.04, 0.15),
+            )
+        case "overshoot":
+            length = rng.uniform(0.05, 0.2)
+        case "short" if len(stroke) > 18:
+            return stroke[: -rng.integers(1, 4)]
+        case _:
+            return stroke
+    return np.vstack([stroke, stroke[-1] + length * np.array([np.cos(angle), np.sin(angle)])])
+
+
+def _one_of(choices: list[str], rng: Rng) -> str:
+    return choices[rng.integers(len(choices))]
+
+
+@functools.cache
+def _parsed(text: str) -> tuple[Stroke, NDArray[np.float64]]:
+    """A stroke's points, and the matrix that draws a curve through them."""
+    words = text.split()
+    points = np.array([word.rstrip("!").split(",") for word in words], float) / 100
+    return points, spline(tuple(word.endswith("!") for word in words))
+
+
+@functools.cache
+def spline(corners: tuple[bool, ...]) -> NDArray[np.float64]:
+    """Catmull-Rom weights, six samples a span, for points of which some are corners."""
+    t = np.linspace(0, 1, 6, endpoint=False)[:, None]
+    unit = np.eye(len(corners))
+    spans = []
+    for n in range(len(corners) - 1):
+        chord = unit[n + 1] - unit[n]
+        leaving = chord if n == 0 or corners[n] else (unit[n + 1] - unit[n - 1]) / 2
+        last = n + 2 == len(corners) or corners[n + 1]
+        arriving = chord if last else (unit[n + 2] - unit[n]) / 2
+        ease = t * t * (3 - 2 * t)
+        spans.append(unit[n] + ease * chord + t * (1 - t) * ((1 - t) * leaving - t * arriving))
+    return np.vstack([*spans, unit[-1:]])
+
+
+def _bent(drawing: list[Stroke], rng: Rng) -> list[Stroke]:
+    points = np.concatenate(drawing)
+    points = points - (points.min(0) + points.max(0)) / 2
+    x, y = points.T
+    # Top-heavy or bottom-heavy, and wider at one end.
+    points = np.column_stack([x * (1 + rng.normal(0, 0.22) * y), y + rng.normal(0, 0.2) * y * y])
+    waves = np.sin(points @ rng.normal(0, 3.5, (2, 3)) + rng.uniform(0, 2 * np.pi, 3))
+    points += waves @ rng.normal(0, 0.02, (3, 2))
+    stretch, slant, tilt = (
+        np.exp(rng.normal(0.03, 0.22)),
+        rng.normal(-0.1, 0.17),
+        rng.normal(0, 0.07),
+    )
+    points = points @ np.array([[stretch, tilt], [slant, 1]])
+    return np.split(points, np.cumsum([len(stroke) for stroke in drawing])[:-1])
+
+
+def _wobbly(stroke: Stroke, rng: Rng) -> Stroke:
+    """As a mouse draws: straight runs between few samples, each a little off."""
+    samples = np.vstack([stroke[: -1 : rng.integers(1, 4)], stroke[-1:]])
+    return samples + rng.normal(0, rng.uniform(0.3, 1.3), samples.shape)
+
+
+def _with_gap(drawing: list[Stroke], rng: Rng) -> list[Stroke]:
+    first, *rest = drawing
+    if len(first) < 20:
+        return drawing
+    at = rng.integers(3, len(first) - 6)
+    return [first[:at], first[at + rng.integers(1, 3) :], *rest]

@@ -1,0 +1,67 @@
+"""The one way from a picture to the 28x28 images in it, the same for every variant."""
+
+import functools
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from zoo import registry, runtimes
+from zoo.mnist import SIDE, Pixels
+from zoo.reading import layout
+from zoo.reading.decode import Decoded, Picture, decode
+from zoo.reading.ink import find_ink, without_alpha
+from zoo.reading.normalise import is_normalised
+from zoo.runtimes.runner import Runner
+from zoo.sources import Source
+
+
+class Part(NamedTuple):
+    image: Pixels
+    box: tuple[int, int, int, int]
+    row: int
+    is_point: bool = False  # A dot between digits, which no variant is asked to read.
+
+
+@dataclass(frozen=True)
+class Found:
+    parts: list[Part]
+    note: str = ""  # Why there are none.
+    untouched: bool = False  # The picture was in MNIST's own form.
+
+
+def find_digits(picture: Picture) -> Found:
+    return find_in_pixels(decode(picture))
+
+
+def find_in_pixels(decoded: Decoded) -> Found:
+    pixels, scale = without_alpha(decoded.pixels), decoded.scale
+    if (digit := _as_mnist(pixels)) is not None:
+        left, top, width, height = cv2.boundingRect((digit > 63).view(np.uint8))
+        return Found([Part(digit, (left, top, left + width, top + height), 0)], untouched=True)
+    try:
+        rows = layout.rows_of_digits(find_ink(pixels), judge())
+    except layout.TooManyMarksError:
+        return Found([], "There are too many marks here for this to be handwriting.")
+    parts = []
+    for number, row in enumerate(rows):
+        for piece in row:
+            left, top, right, bottom = (round(edge * scale) for edge in piece.box)
+            parts.append(Part(piece.image, (left, top, right, bottom), number, piece.is_point))
+    return Found(parts, "" if parts else "No digit was found.")
+
+
+@functools.cache
+def judge() -> Runner:
+    """The default variant, whose not-a-digit class tells whole digits from halves and pairs."""
+    return runtimes.start(Source.find(registry.DEFAULT))
+
+
+def _as_mnist(pixels: Pixels) -> Pixels | None:
+    """The picture, light on dark, if it is normalised already. It then scores as in a benchmark."""
+    if pixels.shape[:2] != (SIDE, SIDE):
+        return None
+    grey = pixels if pixels.ndim == 2 else cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
+    grey = ~grey if grey.mean() > 127 else grey
+    return grey if grey.max() > 200 and np.median(grey) < 8 and is_normalised(grey) else None

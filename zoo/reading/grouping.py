@@ -1,0 +1,82 @@
+"""Joining the separate strokes of one digit: the bar of a 5, the halves of a 4."""
+
+import heapq
+import itertools
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from zoo.reading.pieces import Piece, united
+
+Judge = Callable[[Sequence[Piece]], None]
+
+_REACH = 0.4  # Of the larger piece's size: strokes further apart are never one digit.
+_MOST_TRIALS = 1_500  # Far more than a page of digits needs. It bounds the time spent on texture.
+
+
+def grouped(marks: list[Piece], judge: Judge) -> list[Piece]:
+    """Join neighbours, the closest first, wherever they make more sense together."""
+    judge(marks)
+    pieces: dict[Piece, None] = {}
+    pairs: list[tuple[float, int, Piece, Piece]] = []
+    tie_breaks = itertools.count()
+
+    def add(piece: Piece) -> None:
+        for other in _near(piece, list(pieces)):
+            gap = piece.gap_to(other) / max(piece.size, other.size)
+            if gap < _REACH:
+                # A stroke that lies within reach of two digits goes to the one that it is over.
+                order = gap - 0.1 * min(1, max(0, piece.overlaps(other)[0]))
+                heapq.heappush(pairs, (order, next(tie_breaks), piece, other))
+        pieces[piece] = None
+
+    for mark in marks:
+        add(mark)
+    trials = 0
+    while pairs and trials < _MOST_TRIALS:
+        *_, first, second = heapq.heappop(pairs)
+        if first in pieces and second in pieces:
+            trials += 1
+            both = united([first, second])
+            judge([both])
+            if _belong_together(first, second, both):
+                del pieces[first], pieces[second]
+                add(both)
+    return list(pieces)
+
+
+def _near(piece: Piece, others: list[Piece]) -> list[Piece]:
+    """The few whose boxes are closest, and close enough for their ink to be within reach."""
+    if not others:
+        return []
+    left, top, right, bottom = np.array([other.box for other in others]).T
+    across = np.maximum(left - piece.right, piece.left - right)
+    down = np.maximum(top - piece.bottom, piece.top - bottom)
+    sizes = np.maximum(piece.size, np.maximum(right - left, bottom - top))
+    gaps = np.maximum(across, down) / sizes
+    return [others[index] for index in np.argsort(gaps)[:6] if gaps[index] < _REACH]
+
+
+def _belong_together(first: Piece, second: Piece, both: Piece) -> bool:
+    large, small = sorted((first, second), key=lambda piece: -piece.size)
+    across, down = first.overlaps(second)
+    gap = first.gap_to(second) / both.size
+    shorter = min(first.height, second.height) / max(first.height, second.height)
+    apart = first.certainty * second.certainty
+    if min(across, down) > 0.85 and large.width > 3 * large.pen:
+        return True  # One lies within the other: the dot of a 0, or the parts of a picture.
+    # A 1 says little, since any upright stroke is one.
+    stands_alone = small.certainty > 0.9 and small.area > 1.35 * small.pen * small.size
+    if large.digitness > 0.5 and small.digitness > 0.5 and (shorter > 0.55 or stands_alone):
+        # Either could be a digit, so the whole must clearly be one, and tightly drawn.
+        return both.certainty > 0.9 * apart + 3 * max(0, gap - 0.08) and both.digitness > 0.9
+    if both.digitness > 0.5:
+        # A dash that stands clear of a digit, halfway up, is a minus sign.
+        middle = abs(small.top + small.bottom - large.top - large.bottom) < 0.5 * large.height
+        return gap < 0.3 and not (across < 0 and gap > 0.08 and middle and large.certainty > 0.9)
+    if large.digitness > 0.5:
+        return min(across, down) > 0.6 and not stands_alone
+    # The larger is no digit yet. A good digit that stands beside it stays free.
+    return gap < 0.2 and (
+        small.digitness < 0.5 or across > 0.5 or not (stands_alone or shorter > 0.55)
+    )

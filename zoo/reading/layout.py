@@ -1,0 +1,123 @@
+"""From ink to rows of digits. A judge, the net with a not-a-digit class, settles the doubts."""
+
+import itertools
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from zoo.mnist import DIGITS, Floats, Pixels
+from zoo.reading import cutting, grouping
+from zoo.reading.pieces import Piece, connected, trimmed
+
+MOST_MARKS = 3_000
+_DOT = 2.2  # A mark no longer than this many pen widths is a dot.
+_MOST_CUT = 40
+
+
+class TooManyMarksError(Exception):
+    """The picture is texture or noise, or holds far more than a page of digits."""
+
+
+def rows_of_digits(ink: Pixels, scores: Callable[[Pixels], Floats]) -> list[list[Piece]]:
+    """Each piece is one digit, or one part that could not be made into digits."""
+
+    def judge(pieces: Sequence[Piece]) -> None:
+        for piece in pieces:
+            found = scores(piece.image[None])[0]
+            piece.digitness = 1 - float(found[DIGITS])
+            piece.certainty = piece.digitness * float(found[:DIGITS].max())
+
+    whole = trimmed(ink)
+    if not whole.ink.size:
+        return []
+    # Gaps of half a pen's width are where a pencil skipped.
+    marks = connected(whole, bridge=min(round(whole.pen / 2), 3), most=MOST_MARKS)
+    if marks is None:
+        raise TooManyMarksError
+    marks = _without_edges(marks, ink.shape, judge)
+    longest = max(marks, key=lambda mark: mark.size)
+    dots = [mark for mark in marks if mark.size <= max(4, _DOT * max(mark.pen, longest.pen))]
+    strokes = [mark for mark in marks if mark not in dots]
+    pieces = grouping.grouped(strokes, judge)
+    tallest = max((piece.height for piece in pieces), default=0)
+    pieces = [piece for piece in pieces if not _is_speck(piece, tallest, longest.pen)]
+
+    doubtful = [piece for piece in pieces if piece.digitness < cutting.DOUBTFUL]
+    for piece in doubtful[: _MOST_CUT * (len(doubtful) <= max(3, len(pieces) // 2))]:
+        pieces.remove(piece)
+        pieces += cutting.cut(piece, judge)
+    return [_with_points(row, dots) for row in _rows(pieces)]
+
+
+def _without_edges(
+    marks: list[Piece], shape: tuple[int, ...], judge: grouping.Judge
+) -> list[Piece]:
+    """Drop the edges of the sheet and of the desk: they hug the frame, and are not the writing."""
+    height, width = shape
+
+    def hugs_frame(mark: Piece) -> bool:
+        x, y = mark.outline.T
+        inset = np.minimum(np.minimum(x, width - 1 - x), np.minimum(y, height - 1 - y))
+        spans = mark.width > 0.97 * width or mark.height > 0.97 * height
+        is_rule = mark.width > 2 * mark.height and mark.area < 1.3 * mark.pen * mark.width
+        marginal = np.mean(inset < min(shape) / 8) > 0.9
+        return bool(np.mean(inset <= 1) > 0.25 or is_rule or (spans and marginal))
+
+    touching = [
+        mark
+        for mark in marks
+        if min(mark.left, mark.top, width - mark.right, height - mark.bottom) <= 1
+    ]
+    inner = [mark for mark in marks if mark not in touching]
+    if not touching or not any(mark.size > 4 * mark.pen for mark in inner):
+        return marks
+    tallest = max(mark.height for mark in inner)
+    judge(touching)
+    # In a tight crop the digits themselves touch the frame, but they match the others' height.
+    return inner + [
+        mark
+        for mark in touching
+        if not hugs_frame(mark) or (mark.digitness > 0.5 and 0.6 < mark.height / tallest < 1.6)
+    ]
+
+
+def _is_speck(piece: Piece, tallest: int, pen: float) -> bool:
+    small = piece.size < tallest / 4
+    return piece.size < tallest / 14 or (small and (piece.size < 4 * pen or piece.pen < 0.5 * pen))
+
+
+def _rows(pieces: list[Piece]) -> list[list[Piece]]:
+    """Each piece joins the row whose last pieces it is level with, so that a row may slope."""
+    rows: list[list[Piece]] = []
+
+    def levelness(row: list[Piece], piece: Piece) -> float:
+        return max(piece.overlaps(other)[1] for other in row[-2:])
+
+    for piece in sorted(pieces, key=lambda piece: piece.left + piece.right):
+        best = max(rows, key=lambda row: levelness(row, piece), default=None)
+        if best is not None and levelness(best, piece) > 0.3:
+            best.append(piece)
+        else:
+            rows.append([piece])
+    # Sloping rows are compared along their common slope.
+    centres = [np.array([(p.left + p.right, p.top + p.bottom) for p in row]) for row in rows]
+    run, rise = sum((row[-1] - row[0] for row in centres), np.zeros(2))
+    heights = [np.mean(row[:, 1] - row[:, 0] * rise / max(run, 1)) for row in centres]
+    return [rows[index] for index in np.argsort(heights)]
+
+
+def _with_points(row: list[Piece], dots: list[Piece]) -> list[Piece]:
+    """A dot low between two digits may be a decimal point, and "3.14" must not read as 314."""
+    complete = row[:1]
+    for before, after in itertools.pairwise(row):
+        base, height = (before.bottom + after.bottom) / 2, (before.height + after.height) / 2
+        points = [
+            dot
+            for dot in dots
+            if before.right <= dot.left + dot.width / 2 <= after.left
+            and abs(dot.bottom - base) < height / 5
+            and dot.size >= 0.8 * before.pen
+        ]
+        complete += [*(replace(point, is_point=True) for point in points[:1]), after]
+    return complete

@@ -1,0 +1,87 @@
+"""Taking the paper out of a photo: its colour, its shadows, and the table around it."""
+
+import cv2
+import numpy as np
+
+from zoo.mnist import Pixels
+
+_SURVEY_SIDE = 400
+_WIDTHS = (1 / 64, 1 / 28, 1 / 12, 1 / 5, 1 / 2.5)  # Of the image: the pens that are tried.
+
+
+def contrast(pixels: Pixels) -> Pixels:
+    """How far each pixel stands out from the paper around it, as a share of that paper's light."""
+    if min(pixels.shape[:2]) > 150:
+        pixels = cv2.GaussianBlur(pixels, (3, 3), 0)
+    shrink = max(1.0, np.sqrt(pixels.shape[0] * pixels.shape[1]) / _SURVEY_SIDE)
+    size = [max(1, round(side / shrink)) for side in pixels.shape[1::-1]]
+    survey = cv2.resize(pixels, size, interpolation=cv2.INTER_AREA)
+
+    if _is_light_on_dark(survey):  # Chalk on a board is read as its negative.
+        pixels, survey = ~pixels, ~survey
+    dark = _evidence(survey)
+    # The narrowest filter that holds all the strokes lets the least of the shadows through.
+    enough = int(np.argmax(dark >= 0.8 * dark.max()))
+    ground = _closed(survey, _WIDTHS[min(enough + 1, len(_WIDTHS) - 1)])
+
+    brightness = strongest_channel(ground)
+    bright = float(np.percentile(brightness, 90))
+    # Beyond the sheet, and along the edge of a hard shadow, the estimate is not to be trusted.
+    step = cv2.morphologyEx(brightness, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    table = cv2.dilate((brightness < 0.33 * bright).view(np.uint8), np.ones((5, 5), np.uint8))
+    ground[step > 12] = cv2.erode(ground, None)[step > 12]
+    ground[table > 0] = 0
+    ground = cv2.resize(ground, pixels.shape[1::-1], interpolation=cv2.INTER_LINEAR)
+    drop = cv2.subtract(ground, pixels)
+    if drop.ndim == 3:  # Yellow ink shows in one channel alone, and noise is least in grey.
+        grey = cv2.cvtColor(drop, cv2.COLOR_RGB2GRAY)
+        drop = cv2.addWeighted(strongest_channel(drop), 0.5, grey, 0.5, 0)
+    return cv2.divide(drop, strongest_channel(ground), scale=255)
+
+
+def _is_light_on_dark(survey: Pixels) -> bool:
+    grey = survey if survey.ndim == 2 else cv2.cvtColor(survey, cv2.COLOR_RGB2GRAY)
+    least = max(12, 0.18 * np.ptp(grey))  # Above the halo that a camera's sharpening leaves.
+    # A median filter wipes out strokes, and leaves the edges of sheets and shadows alone.
+    light = dark = 0.0
+    for share in (1 / 40, 1 / 14, 1 / 5):
+        window = max(3, round(share * np.sqrt(grey.size)) | 1)
+        ground, shortest = cv2.medianBlur(grey, window), min(1.5 * share, 0.16) * np.sqrt(grey.size)
+        light += _stroke_energy(cv2.subtract(grey, ground), least, shortest)
+        dark += _stroke_energy(cv2.subtract(ground, grey), least, shortest)
+    if max(light, dark) > 2 * min(light, dark) + least**2 * np.sqrt(grey.size) / 4:
+        return light > dark
+    # A fat digit's holes are as narrow as its strokes, but the ground is what frames it.
+    _, bright = cv2.threshold(grey, 0, 1, cv2.THRESH_OTSU)
+    return bool(np.concatenate([bright[0], bright[-1], bright[:, 0], bright[:, -1]]).mean() < 0.25)
+
+
+def _stroke_energy(marks: Pixels, least: float, shortest: float) -> float:
+    mask = marks > least
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8))
+    long = stats[:, 2:4].max(axis=1) > shortest
+    return float(np.square(marks[mask][long[labels[mask]]], dtype=float).sum())
+
+
+def strongest_channel(pixels: Pixels) -> Pixels:
+    if pixels.ndim == 2:
+        return pixels
+    red, green, blue = cv2.split(pixels)
+    return cv2.max(cv2.max(red, green), blue)
+
+
+def _closed(pixels: Pixels, width: float) -> Pixels:
+    """The image with every dark stroke narrower than `width` filled in from its sides."""
+    side = max(3, round(width * np.sqrt(pixels.shape[0] * pixels.shape[1])) | 1)
+    return cv2.morphologyEx(pixels, cv2.MORPH_CLOSE, np.ones((side, side), np.uint8))
+
+
+def _evidence(pixels: Pixels) -> np.ndarray:
+    """For each pen's width, how much sharp edge belongs to dark marks no wider than it."""
+    found = []
+    for width in _WIDTHS:
+        marks = strongest_channel(cv2.subtract(_closed(pixels, width), pixels))
+        edges = cv2.morphologyEx(marks, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+        counts = cv2.calcHist([edges], [0], None, [256], [0, 256]).ravel()
+        found.append(counts @ np.arange(256.0) ** 3)
+    return np.array(found)

@@ -1,0 +1,108 @@
+"""A piece of ink and where it lies."""
+
+import functools
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from zoo.mnist import Pixels
+from zoo.reading.normalise import normalise, pen_width
+
+
+@dataclass(eq=False)
+class Piece:
+    ink: Pixels
+    left: int
+    top: int
+    digitness: float = 0.0  # The chance that this is one whole digit, once it has been judged.
+    certainty: float = 0.0  # The chance that it is the digit that it looks most like.
+    is_point: bool = False
+
+    @property
+    def width(self) -> int:
+        return int(self.ink.shape[1])
+
+    @property
+    def height(self) -> int:
+        return int(self.ink.shape[0])
+
+    @property
+    def right(self) -> int:
+        return self.left + self.width
+
+    @property
+    def bottom(self) -> int:
+        return self.top + self.height
+
+    @functools.cached_property
+    def box(self) -> tuple[int, int, int, int]:
+        return self.left, self.top, self.right, self.bottom
+
+    @property
+    def size(self) -> int:
+        return max(self.width, self.height)
+
+    @functools.cached_property
+    def area(self) -> int:
+        return int(np.count_nonzero(self.ink > 127))
+
+    @functools.cached_property
+    def pen(self) -> float:
+        return pen_width(self.ink)
+
+    @functools.cached_property
+    def image(self) -> Pixels:
+        return normalise(self.ink)
+
+    @functools.cached_property
+    def outline(self) -> np.ndarray:
+        """Up to about 200 points on the edge of the ink, as (x, y)."""
+        mask = (self.ink > 127).view(np.uint8)
+        contours, _ = cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
+        points = np.concatenate(contours)[:, 0]
+        return points[:: 1 + len(points) // 200] + np.array([self.left, self.top])
+
+    def gap_to(self, other: "Piece") -> float:
+        return float(np.sqrt(((self.outline[:, None] - other.outline) ** 2).sum(axis=2).min()))
+
+    def overlaps(self, other: "Piece") -> tuple[float, float]:
+        """How much the boxes share of the narrower's width and of the shorter's height."""
+        across = min(self.right, other.right) - max(self.left, other.left)
+        down = min(self.bottom, other.bottom) - max(self.top, other.top)
+        return across / min(self.width, other.width), down / min(self.height, other.height)
+
+
+def united(pieces: Sequence[Piece]) -> Piece:
+    left, top = min(piece.left for piece in pieces), min(piece.top for piece in pieces)
+    right, bottom = max(piece.right for piece in pieces), max(piece.bottom for piece in pieces)
+    ink = np.zeros((bottom - top, right - left), np.uint8)
+    for piece in pieces:
+        place = ink[piece.top - top : piece.bottom - top, piece.left - left : piece.right - left]
+        np.maximum(place, piece.ink, out=place)
+    return Piece(ink, left, top)
+
+
+def trimmed(ink: Pixels, left: int = 0, top: int = 0) -> Piece:
+    x, y, width, height = cv2.boundingRect((ink > 127).view(np.uint8))
+    return Piece(ink[y : y + height, x : x + width], left + x, top + y)
+
+
+def connected(whole: Piece, bridge: int = 0, most: int | None = None) -> list[Piece] | None:
+    """The separate marks in a piece, where gaps of up to `bridge` pixels do not separate.
+
+    None if there are more than `most`.
+    """
+    mask = (whole.ink > 127).view(np.uint8)
+    if bridge:
+        mask = cv2.dilate(mask, np.ones((bridge + 1, bridge + 1), np.uint8))
+    count, labels, stats, _ = cv2.connectedComponentsWithStats(mask)
+    if most is not None and count - 1 > most:
+        return None
+    pieces = []
+    for label, (left, top, width, height, _) in enumerate(stats[1:].tolist(), 1):
+        box = slice(top, top + height), slice(left, left + width)
+        own = cv2.dilate((labels[box] == label).view(np.uint8), None)  # With its soft edge.
+        pieces.append(trimmed(whole.ink[box] * own, whole.left + left, whole.top + top))
+    return pieces

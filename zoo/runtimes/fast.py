@@ -1,0 +1,57 @@
+"""Our own runtime. `zoo.fast` says how it works."""
+
+from pathlib import Path
+
+import numpy as np
+
+from zoo import mnist
+from zoo.fast import kernel, simd
+from zoo.fast.plan import Plan
+from zoo.mnist import Floats, Pixels
+from zoo.runtimes import litert
+from zoo.runtimes.runner import Opener, Session
+from zoo.sources import Source
+
+_PLAN, _REST = "plan.npz", "rest.tflite"
+
+
+def opener(source: Source, precision: str) -> Opener:
+    # A plan suits one width of vector and one range of weights, and a cache may be shared.
+    folder = source.derived(
+        f"fast-{simd.LANES}-{simd.LARGEST_WEIGHT}", lambda draft: _prepare(source, draft)
+    )
+    shared = Plan.open(folder / _PLAN)
+    columns = shared.outputs.shape[1] - simd.LANES
+    complete = not (folder / _REST).exists()
+
+    def open_session(batch: int, threads: int) -> Session:
+        plan = shared.with_own_scratch()
+
+        def run(images: Pixels) -> Floats:
+            results = np.empty((len(images), columns), np.float32)
+            kernel.run(np.ascontiguousarray(images), complete, *plan, results)
+            return results
+
+        if complete:
+            return run
+        rest = litert.session(folder / _REST, threads, _copy)
+        return lambda images: rest(run(images))
+
+    return open_session
+
+
+def _copy(values: Floats, tensor: Floats) -> None:
+    tensor[:] = values.reshape(tensor.shape)
+
+
+def _prepare(source: Source, folder: Path) -> None:
+    from zoo import convert, graph
+    from zoo.fast import lowering, planning, quantising
+
+    lowered = lowering.lower(graph.for_inference(source.load()))
+    images = mnist.as_input(mnist.calibration_images())
+    chains = [quantising.quantised(chain, images, simd.LARGEST_WEIGHT) for chain in lowered.chains]
+    folder.mkdir()
+    planning.plan(chains).save(folder / _PLAN)
+    if lowered.rest:
+        convert.litert(lowered.rest, folder / _REST)

@@ -1,0 +1,1 @@
+"""Training: one `model.fit`, driven by the recipe."""
