@@ -12,7 +12,7 @@ from zoo.reading.finder import Found, find_digits
 from zoo.reading.result import Digit, Reading
 from zoo.sources import Source
 
-_REFUSE = 0.5  # A part is not read if it is more likely than this to be no digit.
+_REFUSE = 0.3  # A part is not read if it is more likely than this to be no digit.
 
 
 class Classifier:

@@ -4,7 +4,7 @@ import sys
 from typing import Any
 
 import typer
-from rich.console import Console
+from rich.console import Console, JustifyMethod
 from rich.progress import MofNCompleteColumn, Progress, TextColumn
 from rich.table import Table
 
@@ -42,7 +42,7 @@ def progress_bar() -> Progress:
 def print_table(rows: list[dict[str, Any]], numeric: tuple[str, ...] = ()) -> None:
     table = Table(box=None, pad_edge=False)
     for number, heading in enumerate(rows[0]):
-        justify = "right" if heading in numeric else "left"
+        justify: JustifyMethod = "right" if heading in numeric else "left"
         table.add_column(heading, justify=justify, no_wrap=number == 0 or heading in numeric)
     for row in rows:
         table.add_row(*map(str, row.values()))

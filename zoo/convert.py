@@ -14,21 +14,15 @@ import tensorflow as tf
 from zoo import graph, machine, mnist
 from zoo.layers import Tensor
 from zoo.quiet import native_output_hidden
+from zoo.runtimes.litert import LAYERS_SIGNATURE
 
 INPUT, OUTPUT = "image", "probabilities"
 
 
-def savedmodel(model: keras.Model, path: Path, with_layers: bool = False) -> None:
-    """`with_layers` adds a second signature, "layers", that gives every layer's output."""
+def savedmodel(model: keras.Model, path: Path, signatures: dict[str, Any] | None = None) -> None:
     module = tf.Module()
     module.weights = [variable.value for variable in model.variables]
-    module.serve = _function(model)
-    signatures = {"serving_default": module.serve}
-    if with_layers:
-        filters = graph.first_filters(model)
-        constants = {} if filters is None else {"filters": filters}
-        signatures["layers"] = _function(graph.layer_outputs(model), **constants)
-    tf.saved_model.save(module, str(path), signatures)
+    tf.saved_model.save(module, str(path), signatures or {"serving_default": _function(model)})
 
 
 def litert(model: keras.Model, path: Path) -> None:
@@ -46,12 +40,19 @@ def litert_int8(model: keras.Model, path: Path) -> None:
 
 
 def page_file(model: keras.Model, path: Path, float16: bool = False) -> None:
-    """LiteRT with the "layers" signature, for the page to look inside without TensorFlow."""
-    options = {
+    """LiteRT with a second signature, for the page to look inside without TensorFlow."""
+    filters = graph.first_filters(model)
+    constants = {} if filters is None else {"filters": filters}
+    # The converter sorts them by name, and a plain interpreter runs the first.
+    signatures = {
+        "MAIN": _function(model),
+        LAYERS_SIGNATURE: _function(graph.layer_outputs(model), **constants),
+    }
+    halving = {
         "optimizations": [tf.lite.Optimize.DEFAULT],
         "target_spec": tf.lite.TargetSpec(supported_types=[tf.float16]),
     }
-    _litert(model, path, with_layers=True, **(options if float16 else {}))
+    _litert(model, path, signatures, **(halving if float16 else {}))
 
 
 def onnx(model: keras.Model, path: Path) -> None:
@@ -87,14 +88,15 @@ def onnx_int8(float_file: Path, path: Path) -> None:
         )
 
 
-def openvino_int8(float_file: Path, path: Path) -> None:
-    """OpenVINO's own quantiser, NNCF, on the ONNX file."""
+def openvino_int8(onnx_file: Path, path: Path) -> None:
+    """By OpenVINO's own quantiser, NNCF. It writes `path`, an .xml, and a .bin beside it."""
     with _quietly():
         import nncf
-        import onnx as onnx_files
+        import openvino
 
-        data = nncf.Dataset(_calibration_batches(), lambda batch: {INPUT: batch})
-        onnx_files.save(nncf.quantize(onnx_files.load(float_file), data), path)
+        images = nncf.Dataset([image[None] for batch in _calibration_batches() for image in batch])
+        quantised = nncf.quantize(openvino.Core().read_model(onnx_file), images, subset_size=500)
+        openvino.save_model(quantised, path, compress_to_fp16=False)
 
 
 def _function(model: keras.Model, **constants: Tensor) -> Any:
@@ -107,9 +109,11 @@ def _function(model: keras.Model, **constants: Tensor) -> Any:
     return tf.function(serve, input_signature=signature, autograph=False)
 
 
-def _litert(model: keras.Model, path: Path, with_layers: bool = False, **options: Any) -> None:
+def _litert(
+    model: keras.Model, path: Path, signatures: dict[str, Any] | None = None, **options: Any
+) -> None:
     with _quietly(), tempfile.TemporaryDirectory() as folder:
-        savedmodel(model, Path(folder), with_layers)
+        savedmodel(model, Path(folder), signatures)
         converter = tf.lite.TFLiteConverter.from_saved_model(folder)
         vars(converter).update(options)
         path.write_bytes(converter.convert())

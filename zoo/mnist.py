@@ -43,7 +43,7 @@ def joined(*parts: Examples) -> Examples:
 
 def as_input(images: Pixels) -> Floats:
     """What every Keras model here takes: float32 `(N, 28, 28, 1)` in [0, 1]."""
-    return images[..., None] / np.float32(255)
+    return np.divide(images[..., None], 255, dtype=np.float32)
 
 
 @functools.cache

@@ -21,7 +21,12 @@ from zoo.layers import (
 )
 from zoo.mnist import Floats
 
-_SOFTMAX_ENDINGS = ([], [layers.Activation], [layers.Softmax], [DigitScores, layers.Activation])
+_SOFTMAX_ENDINGS: tuple[list[type], ...] = (
+    [],
+    [layers.Activation],
+    [layers.Softmax],
+    [DigitScores, layers.Activation],
+)
 
 
 @dataclass

@@ -21,7 +21,8 @@ class _Pool:
     size: int = 0
 
     def add(self, values: np.ndarray) -> int:
-        start, flat = self.size, np.ravel(values).astype(self.dtype)
+        start = self.size
+        flat: np.ndarray = np.ravel(values).astype(self.dtype)
         # A vector may be read or written from the last item on.
         self.parts.append(np.pad(flat, (0, 64 + -len(flat) % 64)))
         self.size += len(self.parts[-1])
@@ -53,7 +54,10 @@ def plan(chains: list[list[Stage]]) -> Plan:
     stages = np.array([tuple(r.get(name, 0) for name in STAGE.names or ()) for r in records], STAGE)
     return Plan(
         stages,
-        *(pool.array() for pool in (ints, floats, weights, activations)),
+        ints.array(),
+        floats.array(),
+        weights.array(),
+        activations.array(),
         sums=np.zeros(sums_size + LANES, "f"),
         outputs=np.zeros((GROUP, source_size), "f"),
     )

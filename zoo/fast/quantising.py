@@ -16,7 +16,7 @@ def quantised(stages: list[Stage], images: Floats, largest_weight: int) -> list[
     Rounding those values is left to the kernel. The last stage gives the chain's true output.
     """
     result: list[Stage] = []
-    grid = _Grid(np.float32(1 / 255), 0, 0.0)
+    grid = _Grid(np.array(1 / 255, "f"), 0, 0.0)
     for stage in stages:
         outputs = np.concatenate([stage(part) for part in np.array_split(images, 10)])
         if stage.kernel is None:
@@ -26,7 +26,7 @@ def quantised(stages: list[Stage], images: Floats, largest_weight: int) -> list[
         if stage is not stages[-1]:
             grid = _Grid.fitting(outputs, stage, exact=stage.kernel is None)
             last = replace(stage.last)
-            last.then(1 / grid.scale, grid.zero - grid.anchor / grid.scale)
+            last.then(np.reciprocal(grid.scale), grid.zero - grid.anchor / grid.scale)
             changed = replace(changed, last=last, pad_value=grid.zero)
         result.append(changed)
         images = outputs

@@ -27,9 +27,9 @@ class Step:
 
     def __call__(self, x: Floats) -> Floats:
         x = x * self.gain + self.bias
-        return {Curve.RELU: lambda y: np.maximum(y, 0), Curve.TANH: np.tanh}.get(
-            self.curve, np.asarray
-        )(x)
+        if self.curve == Curve.TANH:
+            return np.tanh(x)
+        return np.maximum(x, 0) if self.curve == Curve.RELU else x
 
     def then(self, gain: Floats, bias: Floats) -> None:
         self.gain, self.bias = self.gain * gain, self.bias * gain + bias

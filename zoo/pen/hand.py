@@ -14,6 +14,8 @@ from zoo.strokes import Stroke
 
 Rng = np.random.Generator
 _ENDINGS = ["hook"] * 2 + ["overshoot", "short"] + ["clean"] * 8
+_CORNERS = ["round"] * 4 + ["loop"] + ["sharp"] * 9
+_NUMBER = re.compile(r"-?\d+")
 _SIZE = 72  # Pixels at which a drawing is inked, before it is normalised like any other.
 
 
@@ -27,13 +29,16 @@ def digit(value: int, rng: Rng) -> list[Stroke]:
 
 def follow(style: str, rng: Rng) -> list[Stroke]:
     """Strokes about one unit high, slanted, stretched and bent by chance."""
-    path = re.sub(r"\((.*?)\)", lambda found: _one_of(found[1].split("|"), rng), style)
+    path = re.sub(r"\((.*?)\)", lambda found: _between(found[1].split("|"), rng), style)
     care = rng.uniform(0.01, 0.04)
     drawn = []
     for number, text in enumerate(path.split(";")):
-        points, curve = _parsed(text)
-        misplaced = rng.normal(0, care, 2) if number else 0
-        drawn.append(curve @ (points + rng.normal(0, care, points.shape) + misplaced))
+        points, corners = _turns(*_parsed(text), rng)
+        if number:  # A later stroke is placed, sized and tilted with less care than it is shaped.
+            middle = points.mean(axis=0)
+            askew = np.eye(2) + rng.normal(0, 0.1, (2, 2))
+            points = (points - middle) @ askew + middle + rng.normal(0, care, 2)
+        drawn.append(spline(corners) @ (points + rng.normal(0, care, points.shape)))
     return _bent(drawn, rng)
 
 
@@ -73,15 +78,49 @@ def _one_of(choices: list[str], rng: Rng) -> str:
     return choices[rng.integers(len(choices))]
 
 
-@functools.cache
-def _parsed(text: str) -> tuple[Stroke, NDArray[np.float64]]:
-    """A stroke's points, and the matrix that draws a curve through them."""
-    words = text.split()
-    points = np.array([word.rstrip("!").split(",") for word in words], float) / 100
-    return points, spline(tuple(word.endswith("!") for word in words))
+def _between(choices: list[str], rng: Rng) -> str:
+    """One of the choices or, where two have as many points, anything from one to the other."""
+    first, second = _one_of(choices, rng), _one_of(choices, rng)
+    here, there = _NUMBER.findall(first), _NUMBER.findall(second)
+    if len(here) != len(there):
+        return first
+    share = rng.uniform(-0.3, 0.5)
+    blend = (f"{int(a) + share * (int(b) - int(a)):.0f}" for a, b in zip(here, there, strict=True))
+    return _NUMBER.sub(lambda _: next(blend), first)
 
 
-@functools.cache
+def _parsed(text: str) -> tuple[Stroke, list[bool]]:
+    """A stroke's points, and which of them are corners."""
+    points = np.array(_NUMBER.findall(text), float).reshape(-1, 2) / 100
+    return points, [word.endswith("!") for word in text.split()]
+
+
+def _turns(points: Stroke, corners: list[bool], rng: Rng) -> tuple[Stroke, tuple[bool, ...]]:
+    """A quick hand rounds a corner off, or swings past it in a small loop."""
+    path = [(points[0], False)]
+    for before, point, after, is_corner in zip(
+        points, points[1:], points[2:], corners[1:], strict=False
+    ):
+        manner = _one_of(_CORNERS, rng) if is_corner else "smooth"
+        if manner in ("smooth", "sharp"):
+            path.append((point, is_corner))
+            continue
+        reach = rng.uniform(0.02, 0.09)
+        back, on = (
+            step * min(0.4, reach / (np.hypot(*step) + 1e-9))
+            for step in (before - point, after - point)
+        )
+        around = (
+            (point + back, point + on)
+            if manner == "round"
+            else (point - back, point - back - on, point - on)
+        )
+        path += [(place, False) for place in around]
+    places, marks = zip(*path, (points[-1], False), strict=True)
+    return np.array(places), marks
+
+
+@functools.lru_cache(4096)
 def spline(corners: tuple[bool, ...]) -> NDArray[np.float64]:
     """Catmull-Rom weights, six samples a span, for points of which some are corners."""
     t = np.linspace(0, 1, 6, endpoint=False)[:, None]
@@ -101,13 +140,14 @@ def _bent(drawing: list[Stroke], rng: Rng) -> list[Stroke]:
     points = np.concatenate(drawing)
     points = points - (points.min(0) + points.max(0)) / 2
     x, y = points.T
-    # Top-heavy or bottom-heavy, and wider at one end.
-    points = np.column_stack([x * (1 + rng.normal(0, 0.22) * y), y + rng.normal(0, 0.2) * y * y])
+    # Top-heavy or bottom-heavy, wider at one end, and bowed.
+    taper, heavy, bow = rng.normal(0, (0.28, 0.3, 0.12)).clip(-0.7, 0.7)
+    points = np.column_stack([x * (1 + taper * y) + bow * y * y, y + heavy * y * y])
     waves = np.sin(points @ rng.normal(0, 3.5, (2, 3)) + rng.uniform(0, 2 * np.pi, 3))
     points += waves @ rng.normal(0, 0.02, (3, 2))
     stretch, slant, tilt = (
         np.exp(rng.normal(0.03, 0.22)),
-        rng.normal(-0.1, 0.17),
+        rng.normal(-0.1, 0.19),
         rng.normal(0, 0.07),
     )
     points = points @ np.array([[stretch, tilt], [slant, 1]])

@@ -3,27 +3,28 @@
 import cv2
 import numpy as np
 
+from zoo.reading import seams
 from zoo.reading.grouping import Judge
 from zoo.reading.pieces import Piece, connected, trimmed, united
 
-DOUBTFUL = 0.9  # Below this digitness, a piece may be several digits.
+DOUBTFUL = 0.5  # Below this digitness, a piece may be several digits.
 _SURE = 0.75
+_WHOLE = 0.97  # The least digitness of each part: a picture can fall into passable digits too.
 _HEIGHT = 64  # Pixels at which cuts are tried.
-_SLANTS = (0.0, 0.25, -0.15, 0.5)
-_CUTS_TRIED = 8
+_CUTS_TRIED = 16
 _MOST_DIGITS = 12
 
 
 def cut(piece: Piece, judge: Judge) -> list[Piece]:
     """The digits in a piece, if it falls into digits of like height; or else the piece."""
-    if not 0.55 < piece.width / piece.height < _MOST_DIGITS:
+    if not 0.5 < piece.width / piece.height < _MOST_DIGITS:
         return [piece]
     scale = min(1, _HEIGHT / piece.height)
     size = max(1, round(piece.width * scale)), round(piece.height * scale)
     small = cv2.resize(piece.ink, size, interpolation=cv2.INTER_AREA)
     small = cv2.convertScaleAbs(small, alpha=1.5 / min(1.5, piece.pen * scale))
     parts = _peeled(trimmed(small), judge, small.shape[0], attempts=2)
-    if not parts or np.prod([part.certainty for part in parts]) < max(0.6, 1.5 * piece.certainty):
+    if not parts or min(part.digitness for part in parts) < _WHOLE:
         return [piece]
     for part in parts:
         image = part.image
@@ -62,27 +63,29 @@ def _worth(piece: Piece) -> float:
 
 
 def _halves(piece: Piece) -> list[tuple[Piece, Piece]]:
-    """The piece on either side of the straight cuts that cross the least ink."""
-    rows = np.arange(piece.height)[:, None]
-    margin = piece.height
-    mask = np.pad(piece.ink > 127, ((0, 0), (margin, margin)))
+    """The piece on either side of the cuts that cross the least ink."""
+    mask = piece.ink > 127
     first = max(2, round(piece.pen))
     places = np.arange(first, min(piece.width - first, round(1.4 * piece.height)))
     if not len(places):
         return []
-    paths = np.hstack(
-        [places + np.rint(slant * (piece.height / 2 - rows)).astype(int) for slant in _SLANTS]
-    )
-    crossed = mask[rows, paths + margin]
-    strokes = crossed[0] + (crossed[1:] & ~crossed[:-1]).sum(axis=0)
+    near = mask[:, : 2 * piece.height]
+    paths = np.hstack([seams.straight(piece.height, places), seams.winding(near, places[::4])])
+    strokes, rows = seams.crossings(mask, paths)
     # Digits that touch lightly do so in one place. Any picture falls apart if cut in two places.
-    costs = np.where(strokes <= 1, crossed.sum(axis=0), np.inf)
-    middles = np.tile(places, len(_SLANTS))
+    costs = np.where(strokes <= 1, rows, np.inf)
+    ink_before = np.pad(mask.cumsum(axis=1), ((0, 0), (1, 0)))
+    on_left = np.take_along_axis(ink_before, paths.clip(0, piece.width), axis=1)
+    costs[
+        np.minimum(on_left.sum(axis=0), piece.area - on_left.sum(axis=0))
+        < piece.pen * piece.height / 2
+    ] = np.inf
     halves = []
     for _ in range(_CUTS_TRIED):
         if costs[best := costs.argmin()] == np.inf:
             break
-        costs[np.abs(middles - middles[best]) < 0.06 * piece.height] = np.inf
+        alike = np.abs(on_left - on_left[:, [best]]).sum(axis=0) < 0.07 * piece.height * piece.pen
+        costs[alike] = np.inf
         if pair := _sides(piece, np.arange(piece.width) < paths[:, [best]]):
             halves.append(pair)
     return halves

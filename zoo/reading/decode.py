@@ -106,7 +106,7 @@ def _from_image(image: Image.Image, name: str, own: bool = False) -> Decoded:
     if own and (shrink := _shrink_factor(image)) > 1:
         image.draft(None, (max(1, image.width // shrink), max(1, image.height // shrink)))
     try:
-        image.load()
+        _load(image)
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
         raise ZooError(f"{name} is cut off or damaged: {error}".strip()) from error
     turn = _turn(image)
@@ -116,6 +116,15 @@ def _from_image(image: Image.Image, name: str, own: bool = False) -> Decoded:
     if turn is not None:
         image = image.transpose(turn)
     return Decoded(np.asarray(image), longest / max(image.size))
+
+
+def _load(image: Any) -> None:
+    # Pillow maps an uncompressed file that it knows by name, and then garbles a turned TIFF.
+    filename, image.filename = getattr(image, "filename", ""), ""
+    try:
+        image.load()
+    finally:
+        image.filename = filename
 
 
 def _shrink_factor(image: Image.Image) -> int:

@@ -50,7 +50,7 @@ def without_alpha(pixels: Pixels) -> Pixels:
     return colours
 
 
-def _sheet(mask: Pixels, pixels: Pixels) -> tuple[slice, slice] | None:
+def _sheet(mask: np.ndarray, pixels: Pixels) -> tuple[slice, slice] | None:
     """The box of `mask`, if that is a sheet with something on it rather than a stroke."""
     left, top, width, height = cv2.boundingRect(mask.view(np.uint8))
     if min(width, height) < 16 or np.count_nonzero(mask) < 0.72 * width * height:

@@ -12,6 +12,7 @@ from zoo.reading.pieces import Piece, connected, trimmed
 
 MOST_MARKS = 3_000
 _DOT = 2.2  # A mark no longer than this many pen widths is a dot.
+_MOST_DOTS = 600  # More is the grain of the paper or of the camera.
 _MOST_CUT = 40
 
 
@@ -36,8 +37,12 @@ def rows_of_digits(ink: Pixels, scores: Callable[[Pixels], Floats]) -> list[list
     if marks is None:
         raise TooManyMarksError
     marks = _without_edges(marks, ink.shape, judge)
+    if not marks:
+        return []
     longest = max(marks, key=lambda mark: mark.size)
     dots = [mark for mark in marks if mark.size <= max(4, _DOT * max(mark.pen, longest.pen))]
+    if len(dots) > _MOST_DOTS:
+        raise TooManyMarksError
     strokes = [mark for mark in marks if mark not in dots]
     pieces = grouping.grouped(strokes, judge)
     tallest = max((piece.height for piece in pieces), default=0)
@@ -70,9 +75,11 @@ def _without_edges(
         if min(mark.left, mark.top, width - mark.right, height - mark.bottom) <= 1
     ]
     inner = [mark for mark in marks if mark not in touching]
-    if not touching or not any(mark.size > 4 * mark.pen for mark in inner):
-        return marks
-    tallest = max(mark.height for mark in inner)
+    tallest = max((mark.height for mark in inner if mark.size > 4 * mark.pen), default=None)
+    if tallest is None:  # Writing that fills the frame, or none at all.
+        return inner + [
+            mark for mark in touching if mark.height > 0.7 * height or not hugs_frame(mark)
+        ]
     judge(touching)
     # In a tight crop the digits themselves touch the frame, but they match the others' height.
     return inner + [

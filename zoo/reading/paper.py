@@ -30,13 +30,24 @@ def contrast(pixels: Pixels) -> Pixels:
     step = cv2.morphologyEx(brightness, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
     table = cv2.dilate((brightness < 0.33 * bright).view(np.uint8), np.ones((5, 5), np.uint8))
     ground[step > 12] = cv2.erode(ground, None)[step > 12]
-    ground[table > 0] = 0
+    ground[(table > 0) | _corners(survey, ground, step)] = 0
     ground = cv2.resize(ground, pixels.shape[1::-1], interpolation=cv2.INTER_LINEAR)
     drop = cv2.subtract(ground, pixels)
     if drop.ndim == 3:  # Yellow ink shows in one channel alone, and noise is least in grey.
         grey = cv2.cvtColor(drop, cv2.COLOR_RGB2GRAY)
         drop = cv2.addWeighted(strongest_channel(drop), 0.5, grey, 0.5, 0)
     return cv2.divide(drop, strongest_channel(ground), scale=255)
+
+
+def _corners(survey: Pixels, ground: Pixels, step: Pixels) -> np.ndarray:
+    """The tips of shadows and sheets. They are as narrow as strokes, but have paper on one side."""
+    drop = strongest_channel(cv2.subtract(ground, survey))
+    marks = (drop > max(20, 0.3 * drop.max())).view(np.uint8)
+    count, labels = cv2.connectedComponents(marks)
+    rim = marks > cv2.erode(marks, None)
+    beside_step = cv2.dilate(step, None)[rim] > 0.6 * cv2.dilate(drop, None)[rim]
+    rims, stepped = (np.bincount(labels[rim], weights, count) for weights in (None, beside_step))
+    return cv2.dilate((stepped > 0.35 * rims)[labels].view(np.uint8), None) > 0
 
 
 def _is_light_on_dark(survey: Pixels) -> bool:

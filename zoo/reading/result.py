@@ -7,7 +7,7 @@ import numpy as np
 
 from zoo.mnist import Floats, Pixels
 
-_UNSURE = 0.8  # Below this probability, the note names the runner-up.
+_UNSURE = 0.2  # The note names a runner-up that has this share of the winner's probability.
 _MOST_NOTES = 3
 
 
@@ -22,7 +22,7 @@ class Digit:
 
     def doubt(self) -> str:
         first, second = np.argsort(-self.probabilities)[:2]
-        if self.value is None or self.probabilities[first] >= _UNSURE:
+        if self.value is None or self.probabilities[second] < _UNSURE * self.probabilities[first]:
             return ""
         odds = [f"{digit} ({self.probabilities[digit]:.0%})" for digit in (first, second)]
         return f"between {odds[0]} and {odds[1]}"

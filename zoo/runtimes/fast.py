@@ -1,6 +1,8 @@
 """Our own runtime. `zoo.fast` says how it works."""
 
+import tempfile
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,14 +14,26 @@ from zoo.runtimes import litert
 from zoo.runtimes.runner import Opener, Session
 from zoo.sources import Source
 
+if TYPE_CHECKING:
+    import keras
+
 _PLAN, _REST = "plan.npz", "rest.tflite"
 
 
 def opener(source: Source, precision: str) -> Opener:
     # A plan suits one width of vector and one range of weights, and a cache may be shared.
-    folder = source.derived(
-        f"fast-{simd.LANES}-{simd.LARGEST_WEIGHT}", lambda draft: _prepare(source, draft)
-    )
+    name = f"fast-{simd.LANES}-{simd.LARGEST_WEIGHT}"
+    return _opener(source.derived(name, lambda draft: _prepare(source.load(), draft)))
+
+
+def session_for(model: "keras.Model") -> Session:
+    """For a model that is not saved, and that is wanted too briefly to be worth a cache."""
+    with tempfile.TemporaryDirectory() as folder:
+        _prepare(model, Path(folder, "model"))
+        return _opener(Path(folder, "model"))(1, 1)
+
+
+def _opener(folder: Path) -> Opener:
     shared = Plan.open(folder / _PLAN)
     columns = shared.outputs.shape[1] - simd.LANES
     complete = not (folder / _REST).exists()
@@ -44,11 +58,11 @@ def _copy(values: Floats, tensor: Floats) -> None:
     tensor[:] = values.reshape(tensor.shape)
 
 
-def _prepare(source: Source, folder: Path) -> None:
+def _prepare(model: "keras.Model", folder: Path) -> None:
     from zoo import convert, graph
     from zoo.fast import lowering, planning, quantising
 
-    lowered = lowering.lower(graph.for_inference(source.load()))
+    lowered = lowering.lower(graph.for_inference(model))
     images = mnist.as_input(mnist.calibration_images())
     chains = [quantising.quantised(chain, images, simd.LARGEST_WEIGHT) for chain in lowered.chains]
     folder.mkdir()

@@ -14,6 +14,9 @@ from zoo.quiet import native_output_hidden
 from zoo.runtimes.runner import Opener, Session
 from zoo.sources import Source
 
+# LiteRT leaves a signature with this prefix unprepared, so it costs no memory until it is used.
+LAYERS_SIGNATURE = "VALIDATION:layers"
+
 Inspector = Callable[[Pixels], dict[str, Floats]]
 _TO_UNIT = np.float32(1 / 255)
 
@@ -45,7 +48,7 @@ def inspector(source: Source) -> Inspector:
         # Without XNNPACK the weights are not packed a second time.
         resolver = OpResolverType.BUILTIN_WITHOUT_DEFAULT_DELEGATES
         interpreter = Interpreter(str(model_file(source)), experimental_op_resolver_type=resolver)
-    signature = interpreter.get_signature_runner("layers")
+    signature = interpreter.get_signature_runner(LAYERS_SIGNATURE)
 
     def inspect(image: Pixels) -> dict[str, Floats]:
         outputs = signature(image=as_input(image[None]))

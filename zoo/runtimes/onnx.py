@@ -7,24 +7,22 @@ from zoo.runtimes.runner import Opener, Session
 from zoo.sources import Source
 
 
-def model_file(source: Source, quantiser: str | None = None) -> Path:
-    """The ONNX file: in float, or as the named function of `zoo.convert` quantises it."""
-
+def model_file(source: Source, precision: str = "float32") -> Path:
     def write(path: Path) -> None:
         from zoo import convert
 
-        if quantiser:
-            getattr(convert, quantiser)(model_file(source), path)
+        if precision == "int8":
+            convert.onnx_int8(model_file(source), path)
         else:
             convert.onnx(source.served(), path)
 
-    return source.derived(f"{quantiser or 'model'}.onnx", write)
+    return source.derived(f"{precision}.onnx", write)
 
 
 def opener(source: Source, precision: str) -> Opener:
     import onnxruntime
 
-    path = model_file(source, "onnx_int8" if precision == "int8" else None)
+    path = model_file(source, precision)
 
     def open_session(batch: int, threads: int) -> Session:
         options = onnxruntime.SessionOptions()

@@ -1,5 +1,7 @@
 """OpenVINO, on the ONNX file."""
 
+from pathlib import Path
+
 import openvino
 from openvino.preprocess import PrePostProcessor
 
@@ -10,7 +12,16 @@ from zoo.sources import Source
 
 
 def opener(source: Source, precision: str) -> Opener:
-    path = onnx.model_file(source, "openvino_int8" if precision == "int8" else None)
+    def quantise(folder: Path) -> None:
+        from zoo import convert
+
+        folder.mkdir()
+        convert.openvino_int8(onnx.model_file(source), folder / "model.xml")
+
+    int8 = precision == "int8"
+    path = (
+        source.derived("openvino-int8", quantise) / "model.xml" if int8 else onnx.model_file(source)
+    )
     core = openvino.Core()
 
     def open_session(batch: int, threads: int) -> Session:
@@ -19,8 +30,12 @@ def opener(source: Source, precision: str) -> Opener:
         steps = PrePostProcessor(model)
         steps.input().tensor().set_element_type(openvino.Type.u8)
         steps.input().preprocess().convert_element_type(openvino.Type.f32).scale(255.0)
-        config = {"INFERENCE_NUM_THREADS": threads, "NUM_STREAMS": 1, "ENABLE_CPU_PINNING": False}
-        if precision != "int8":
+        config: dict[str, object] = {
+            "INFERENCE_NUM_THREADS": threads,
+            "NUM_STREAMS": 1,
+            "ENABLE_CPU_PINNING": False,
+        }
+        if not int8:
             config["INFERENCE_PRECISION_HINT"] = "bf16" if precision == "bfloat16" else "f32"
         request = core.compile_model(steps.build(), "CPU", config).create_infer_request()
         pixels, scores = request.get_input_tensor().data[..., 0], request.get_output_tensor().data

@@ -11,7 +11,7 @@ from zoo.errors import ZooError
 from zoo.mnist import Examples
 from zoo.recipe import Recipe
 
-_MOST_PASSES = 60
+_MOST_PASSES = 100
 
 
 def members(model: keras.Model) -> list[keras.Model]:
@@ -27,12 +27,14 @@ def hard_examples(
 
     After one net: as many that it reads wrong as right. After two: those on which they disagree.
     """
+    from zoo.runtimes import fast  # Millions of images are sifted, and Keras is 15 times slower.
+
+    readers = [fast.session_for(net) for net in earlier]
     rng = np.random.default_rng([seed, len(earlier)])
     kept: list[Examples] = []
     for _ in range(_MOST_PASSES):
         seen = Examples(distort(examples.images, recipe, rng), examples.labels)
-        inputs = mnist.as_input(seen.images)
-        answers = [net.predict(inputs, 250, verbose=0).argmax(1) for net in earlier]
+        answers = [read(seen.images).argmax(1) for read in readers]
         if len(earlier) == 1:
             wrong = rng.permutation(np.flatnonzero(answers[0] != seen.labels))
             right = rng.permutation(np.flatnonzero(answers[0] == seen.labels))

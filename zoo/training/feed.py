@@ -33,7 +33,9 @@ def split(recipe: Recipe, seed: int) -> tuple[Examples, Examples | None]:
     if recipe.pen_digits or recipe.scribbles:
         from zoo.pen import generated
 
-        training = mnist.joined(training, generated(recipe.pen_digits, recipe.scribbles, seed))
+        # MNIST is repeated so that real hands stay about a third of the digits.
+        real = [training] * max(1, round(recipe.pen_digits / 2 / len(training.labels)))
+        training = mnist.joined(*real, generated(recipe.pen_digits, recipe.scribbles, seed))
     return training, everything.take(held) if held.any() else None
 
 

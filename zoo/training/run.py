@@ -101,7 +101,8 @@ def _use_threads(threads: int | None) -> int:
         threading.set_inter_op_parallelism_threads(threads)
     except RuntimeError as error:
         raise UsageError(
-            f"TensorFlow has started with {current} threads. Use a new process for {threads}."
+            f"This run asks for {threads} threads, and TensorFlow has started with {current}. "
+            f"Use a new process, or give threads={current}."
         ) from error
     return threads
 

@@ -18,7 +18,7 @@ class Scaffold:
     def __init__(self, plain: keras.Model, recipe: Recipe) -> None:
         self._recipe = recipe
         self._twins: list[tuple[keras.Layer, keras.Layer, keras.Layer | None]] = []
-        self.net = plain
+        self.net = keras.Model(plain.inputs[0], plain.outputs[0])  # `plain` stays uncompiled.
         if recipe.batch_norm or recipe.precision != "float32":
             self._last = self.net.layers[-1]
             self.net = graph.rewired(self.net, self._call_twin)

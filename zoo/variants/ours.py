@@ -1,4 +1,4 @@
-"""Our own nets. Their designs were chosen on validation data, then refitted on all 60,000 images."""
+"""Our own nets. They were designed on validation data, then refitted on all 60,000 images."""
 
 from dataclasses import replace
 
@@ -8,8 +8,6 @@ from zoo.registry import Variant, register
 _STACK = "zoo.nets.stack:stack"
 _RECIPE = Recipe(schedule="one_cycle", batch_norm=True, holdout="none", log_every=500)
 
-register(Variant("lenet_x", _STACK, replace(_RECIPE, rate=0.01), {"plan": "16c5/2 32c3/2 128"}))
-
 register(
     Variant(
         "lenet_sketch",
@@ -17,11 +15,11 @@ register(
         replace(
             _RECIPE,
             rate=0.006,
-            epochs=6,
+            epochs=5,
             weight_decay=0.05,
             precision="bfloat16",
-            pen_digits=250_000,
-            scribbles=90_000,
+            pen_digits=290_000,
+            scribbles=100_000,
             shift=1.5,
             scale=0.1,
             squeeze=0.08,
@@ -30,9 +28,63 @@ register(
             elastic=0.5,
         ),
         {"plan": "32c5/2 48c3 pool 96c3v 96c3v 128", "not_a_digit": True, "dropout": 0.1},
-        summary="Trained on MNIST and generated pen strokes to read real hands, and to refuse doodles.",
+        summary="Trained on MNIST and generated strokes to read real hands and refuse doodles.",
         origin="LeNet Zoo",
         year=2027,
         parameters=251_451,
+    )
+)
+
+register(
+    Variant(
+        "lenet_max",
+        _STACK,
+        replace(
+            _RECIPE,
+            rate=0.004,
+            epochs=30,
+            weight_decay=0.1,
+            smoothing=0.02,
+            precision="bfloat16",
+            shift=2,
+            scale=0.12,
+            squeeze=0.08,
+            shear=0.15,
+            rotate=12,
+            elastic=0.5,
+        ),
+        {"plan": "48c5/2 80c3v 96c3v 128c3v pool 192c3v 256", "dropout": 0.2},
+        summary="Five convolutions, trained long on distorted digits, for the highest accuracy.",
+        origin="LeNet Zoo",
+        year=2027,
+        parameters=636_634,
+    )
+)
+
+register(
+    Variant(
+        "lenet_fast",
+        _STACK,
+        replace(
+            _RECIPE, rate=0.02, epochs=1.25, smoothing=0.15, precision="bfloat16", log_every=100
+        ),
+        {"plan": "32c6/2v pool 64c3v 128"},
+        summary="Built to be trained: it reaches 99% in little more than one pass over MNIST.",
+        origin="LeNet Zoo",
+        year=2027,
+        parameters=152_170,
+    )
+)
+
+register(
+    Variant(
+        "lenet_tiny",
+        _STACK,
+        replace(_RECIPE, rate=0.02, epochs=40, weight_decay=0.02, shift=1, scale=0.07, rotate=7),
+        {"plan": "12c5/2 20s3v 24s3v 24s3/2 26s3v 18s3 mean"},
+        summary="Separable convolutions that beat LeNet-5 with a fifteenth of its parameters.",
+        origin="LeNet Zoo",
+        year=2027,
+        parameters=3_956,
     )
 )

@@ -95,7 +95,7 @@ register(
             "bias": 1.0,
             "bias_init": "normal",
         },
-        summary="lenet5_relu with one more convolution and dense layer, under-trained by its recipe.",
+        summary="lenet5_relu with two more layers, and under-trained by its recipe.",
         origin="A TensorFlow 1 tutorial on LeNet-5",
         year=2016,
         parameters=117_352,
