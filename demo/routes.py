@@ -102,5 +102,7 @@ def routes(menu: Menu) -> list[BaseRoute]:
         extras.route("results.csv", download, "GET"),
         extras.route("measure", lambda *_: measuring.start()),
         extras.route("measure", lambda *_: measuring.status(), "GET"),
+        # Gradio would serve uploads back from here, and fetch any address for whoever asks.
+        Route("/gradio_api/file{rest:path}", Response(status_code=404)),
         Mount("/zoo/static", StaticFiles(directory=STATIC)),
     ]

@@ -12,7 +12,9 @@ from zoo.reading.finder import Found, find_digits
 from zoo.reading.result import Digit, Reading
 from zoo.sources import Source
 
-_REFUSE = 0.3  # A part is not read if it is more likely than this to be no digit.
+# A part is not read if its chance of being no digit is higher than this. Among parts that are
+# clearly digits, it is far more likely to be one too.
+_REFUSE, _REFUSE_IN_A_NUMBER, _CLEAR = 0.3, 0.85, 0.02
 
 
 class Classifier:
@@ -43,11 +45,12 @@ class Classifier:
         """Read what `find_digits` found, so that several variants can share that work."""
         if not found.parts:
             return Reading("", [], found.note)
+        scores = [self._run(part.image[None])[0] for part in found.parts]
+        doubts = [float(row[DIGITS]) if len(row) > DIGITS else None for row in scores]
+        in_a_number = sum((doubt or 0) < _CLEAR for doubt in doubts) > max(1, len(doubts) / 2)
+        limit = 1 if found.untouched else _REFUSE_IN_A_NUMBER if in_a_number else _REFUSE
         digits = []
-        for part in found.parts:
-            scores = self._run(part.image[None])[0]
-            doubt = float(scores[DIGITS]) if len(scores) > DIGITS else None
-            refused = part.is_point or (not found.untouched and (doubt or 0) > _REFUSE)
-            value = None if refused else int(scores[:DIGITS].argmax())
-            digits.append(Digit(value, scores[:DIGITS], part.box, part.image, part.row, doubt))
+        for part, row, doubt in zip(found.parts, scores, doubts, strict=True):
+            value = None if part.is_point or (doubt or 0) > limit else int(row[:DIGITS].argmax())
+            digits.append(Digit(value, row[:DIGITS], part.box, part.image, part.row, doubt))
         return Reading.of(digits)

@@ -1,6 +1,7 @@
 """`python -m zoo`, or `lenet-zoo`."""
 
 import json
+import threading
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -9,7 +10,7 @@ import typer
 from typer import Argument, Option
 
 import zoo
-from zoo import console, mnist, registry, runtimes
+from zoo import console, machine, mnist, registry, runtimes
 from zoo.errors import ZooError
 from zoo.reading.decode import images_in
 from zoo.sources import Source
@@ -105,6 +106,8 @@ def train(
 
     zoo.variant(name)  # A wrong name need not wait for TensorFlow.
     chosen = settings.parse(changes or [])
+    # Asking what the processor is takes a second, which can pass while TensorFlow loads.
+    threading.Thread(target=machine.processor, daemon=True).start()
     from zoo.training import run as training
     from zoo.training.loop import scorer
 

@@ -1,6 +1,7 @@
 """Writing a Keras model in other runtimes' formats."""
 
 import contextlib
+import io
 import logging
 import tempfile
 import warnings
@@ -128,7 +129,11 @@ def _quietly() -> Iterator[None]:
     """The converters narrate at length. What goes wrong still arrives as an exception."""
     logging.disable(logging.WARNING)
     try:
-        with warnings.catch_warnings(action="ignore"), native_output_hidden():
+        with (
+            warnings.catch_warnings(action="ignore"),
+            contextlib.redirect_stdout(io.StringIO()),
+            native_output_hidden(),
+        ):
             yield
     finally:
         logging.disable(logging.NOTSET)

@@ -1,7 +1,6 @@
 """Hiding the chatter that native libraries write past Python's streams."""
 
 import contextlib
-import io
 import os
 import threading
 from collections.abc import Iterator
@@ -16,8 +15,7 @@ def native_output_hidden() -> Iterator[None]:
         standard_error = os.dup(2)
         os.dup2(sink.fileno(), 2)
         try:
-            with contextlib.redirect_stdout(io.StringIO()):
-                yield
+            yield
         finally:
             os.dup2(standard_error, 2)
             os.close(standard_error)

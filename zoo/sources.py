@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import filelock
+
 from zoo import environment, files, registry, runs
 from zoo.errors import UsageError
 from zoo.runs import LayerFacts, Run
@@ -80,8 +82,10 @@ class Source:
             return path
         path = environment.cache_folder() / f"models-{_CACHE_VERSION}" / self.checksum[:24] / file
         if not path.exists():
-            with files.whole(path) as draft:
-                write(draft)
+            with filelock.FileLock(f"{path}.lock"):  # Another process may be making it too.
+                if not path.exists():
+                    with files.whole(path) as draft:
+                        write(draft)
         return path
 
 

@@ -76,7 +76,5 @@ def _belong_together(first: Piece, second: Piece, both: Piece) -> bool:
         return gap < 0.3 and not (across < 0 and gap > 0.08 and middle and large.certainty > 0.9)
     if large.digitness > 0.5:
         return min(across, down) > 0.6 and not stands_alone
-    # The larger is no digit yet. A good digit that stands beside it stays free.
-    return gap < 0.2 and (
-        small.digitness < 0.5 or across > 0.5 or not (stands_alone or shorter > 0.55)
-    )
+    # The larger is no digit yet. What stands beside it, as tall or as a good digit, stays free.
+    return gap < 0.2 and (across > 0.5 or not (stands_alone or (shorter > 0.55 and down > 0.5)))

@@ -18,6 +18,7 @@ class _Line(NamedTuple):
     offset: float
     slope: float
     level: float
+    fine: bool  # Thinner than a pen's stroke of that length would be.
 
 
 def erased(contrast: Pixels) -> Pixels:
@@ -30,14 +31,25 @@ def erased(contrast: Pixels) -> Pixels:
     survey = cv2.subtract(survey, (float(np.percentile(survey, 40)),) * 4)
 
     across, down = _lines(survey), _lines(np.ascontiguousarray(survey.T))
-    # A 1 can run from edge to edge too, but it is as dark as the ink, and has no grid around it.
-    if len(across) < 2:
-        down = [line for line in down if line.level < 0.6 * survey.max()]
+    # A stroke can run from edge to edge too, but it is as dark as the ink, and has no like.
+    faint = 0.6 * survey.max()
+    across = [line for line in across if line.level < faint or line.fine or _repeats(line, across)]
+    down = [
+        line for line in down if line.level < faint or (len(across) > 1 and _repeats(line, down))
+    ]
     if across:
         contrast = _without(contrast, across, shrink)
     if down:
         contrast = cv2.transpose(_without(cv2.transpose(contrast), down, shrink))
     return contrast
+
+
+def _repeats(line: _Line, lines: list[_Line]) -> bool:
+    return any(
+        abs(other.slope - line.slope) < 0.08 and other.level > 0.6 * line.level
+        for other in lines
+        if abs(other.offset - line.offset) > 8
+    )
 
 
 def _lines(survey: Pixels) -> list[_Line]:
@@ -65,8 +77,11 @@ def _lines(survey: Pixels) -> list[_Line]:
         covered = thick[along] > faintest / 2
         if len(covered) < _SHORTEST * width or np.mean(unclaimed[along] > faintest / 2) < 0.5:
             continue
-        if covered.mean() > 0.93:
-            lines.append(_Line(offset, slope, float(np.median(thick[along]))))
+        level = float(np.median(thick[along]))
+        if covered.mean() > 0.93 and np.mean(thick[along] > 0.4 * level) > 0.88:
+            band = survey[(along[0] + np.arange(-9, 10)[:, None]).clip(0, height - 1), along[1]]
+            thickness = np.median(np.sum(band > level / 2, axis=0))
+            lines.append(_Line(offset, slope, level, bool(thickness < width / 70)))
             cv2.line(unclaimed, (0, rows[0]), (width - 1, rows[-1]), 0, 5)
     return lines
 
