@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 FORMAT = 1
 FILE = "page.json"
+_OUR_PAD = "canvas#sketch"
 _STROKES = 5  # For each visit.
 
 # The time from the pen's lifting to the answer's next change, by the browser's own clock.
@@ -40,7 +41,7 @@ def measure(rounds: int) -> Record:
         model = Path(folder, "model.keras")
         zoo.load("lenet5_relu").save(model)
         pages = {
-            "ours": (children.command("demo"), "canvas#sketch"),
+            "ours": (children.command("demo"), _OUR_PAD),
             "usual": (children.command("bench.usual_demo", model), "#pad canvas"),
         }
         for command, _ in pages.values():
@@ -69,6 +70,8 @@ def _visit(chromium: "Browser", url: str, selector: str, seed: int) -> list[floa
         page.goto(url)
         canvas = page.locator(selector).first
         canvas.wait_for()
+        if selector != _OUR_PAD:
+            page.get_by_role("button", name="Brush").click()
         page.wait_for_timeout(2000)  # Nobody draws the moment that a page appears.
         for _ in range(_STROKES):
             stroke = samples.placed(hand.digit(int(rng.choice([2, 3, 6])), rng)[:1], rng)[0]

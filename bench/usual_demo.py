@@ -23,7 +23,7 @@ def main(model_file: str) -> None:
         scores = model.predict(1 - np.asarray(grey)[None, :, :, None] / 255, verbose=0)
         return f"{scores.argmax()} ({calls})"  # The count shows the benchmark that it is new.
 
-    with gr.Blocks(analytics_enabled=False) as page, gr.Row():
+    with gr.Blocks(analytics_enabled=False) as page:
         pad, answer = gr.Sketchpad(elem_id="pad"), gr.HTML(elem_id="answer")
         pad.change(predict, pad, answer, show_progress="hidden", trigger_mode="always_last")
     page.launch(theme=gr.themes.Base(font=["sans-serif"], font_mono=["monospace"]), ssr_mode=False)

@@ -1,5 +1,6 @@
 """`python -m zoo`, or `lenet-zoo`."""
 
+import gc
 import json
 import threading
 from collections.abc import Iterator
@@ -110,6 +111,8 @@ def train(
     threading.Thread(target=machine.processor, daemon=True).start()
     from zoo.training import run as training
     from zoo.training.loop import scorer
+
+    gc.freeze()  # TensorFlow's objects all live on, and sifting them slows tracing and the exit.
 
     with console.progress_bar() as bar:
         task = bar.add_task(name, total=None)

@@ -1,11 +1,14 @@
 """Refreshing what ships: a finished run becomes float16 weights and the page's file."""
 
 from dataclasses import replace
+from pathlib import Path
 
+import keras
 import numpy as np
 
-from zoo import convert, files, graph, registry, sources
+from zoo import convert, files, graph, mnist, registry, sources
 from zoo.errors import UsageError
+from zoo.runtimes import litert
 from zoo.sources import Source
 
 
@@ -27,6 +30,16 @@ def ship(source: Source) -> Source:
         np.savez_compressed(weights_file, *rounded)
         served = graph.with_not_a_digit(graph.for_inference(model))
         convert.page_file(served, page_file, float16=True)
+        # Where the converter folds a scale into the weights, float16 rounds them a second time.
+        if not _agrees(page_file, served):
+            convert.page_file(served, page_file)
         checksum = files.checksum(weights_file)
     replace(run, checksum=checksum).save(folder)
     return Source.find(run.variant)
+
+
+def _agrees(page_file: Path, model: keras.Model) -> bool:
+    inputs = mnist.as_input(mnist.calibration_images())
+    run = litert.session(page_file, 1, lambda given, tensor: np.copyto(tensor, given))
+    # Relatively, since on training images nearly every probability is close to 0 or 1.
+    return np.allclose(run(inputs), model(inputs), rtol=5e-3, atol=1e-20)

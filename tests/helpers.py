@@ -1,0 +1,47 @@
+"""Pictures of digits, drawn here and not by the generator that the default variant learnt from."""
+
+import numpy as np
+
+from zoo import strokes
+
+_TURN = np.linspace(0, 2 * np.pi, 30)
+SHAPES = {
+    "0": [np.column_stack([0.3 + 0.3 * np.sin(_TURN), 0.5 - 0.5 * np.cos(_TURN)])],
+    "1": [[(0.05, 0), (0, 1)]],
+    "2": [[(0, 0.2), (0.15, 0.02), (0.4, 0), (0.55, 0.2), (0.45, 0.5), (0, 1), (0.65, 1)]],
+    "3": [[(0, 0.1), (0.3, 0), (0.5, 0.2), (0.2, 0.47), (0.55, 0.7), (0.35, 1), (0, 0.92)]],
+    "4": [[(0.15, 0), (0, 0.6), (0.65, 0.6)], [(0.48, 0.1), (0.46, 1)]],
+    "5": [  # Its bar does not touch.
+        [(0.1, 0.05), (0.05, 0.45), (0.4, 0.42), (0.58, 0.7), (0.35, 1), (0, 0.92)],
+        [(0.24, 0), (0.7, 0)],
+    ],
+    "7": [[(0, 0), (0.6, 0), (0.25, 1)], [(0.15, 0.52), (0.7, 0.5)]],
+    "*": [[(0.15, 1), (0.5, 0), (0.85, 1), (0, 0.36), (1, 0.36), (0.15, 1)]],
+    ".": [[(0, 0.98)]],
+    "-": [[(0, 0.5), (0.45, 0.5)]],
+}
+
+
+def written(text, gap=0.3):
+    """Strokes for lines of characters, each one unit high."""
+    drawing = []
+    for row, line in enumerate(text.split("\n")):
+        left = 0
+        for character in line:
+            shape = [np.array(stroke, float) for stroke in SHAPES[character]]
+            drawing += [stroke + np.array([left, 1.5 * row]) for stroke in shape]
+            left += max(stroke[:, 0].max() for stroke in shape) + gap
+    return drawing
+
+
+def ink(text, height=100, pen=7, gap=0.3, margin=40):
+    """Light on black."""
+    drawing = [height * stroke + margin for stroke in written(text, gap)]
+    width, tall = (np.concatenate(drawing).max(axis=0) + margin).astype(int)
+    return strokes.draw(drawing, width, tall, pen)
+
+
+def on_pad(text, size=0.6):
+    """Strokes within the unit square that `browser.draw` takes."""
+    drawing = strokes.fitted(written(text), size)
+    return [stroke + (1 - strokes.extent(drawing)) / 2 for stroke in drawing]

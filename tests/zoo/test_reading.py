@@ -1,0 +1,130 @@
+"""Digits, numbers, photos and doodles."""
+
+import io
+
+import cv2
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import zoo
+from bench import photos, samples
+from tests.helpers import ink
+from tests.saved_files import encoded
+from zoo import mnist
+
+
+@pytest.fixture(scope="module")
+def reader():
+    return zoo.Classifier()
+
+
+def share_right(reader, labelled):
+    return np.mean([reader.read(s.picture()).text.replace("\n", "") == s.label for s in labelled])
+
+
+@given(
+    st.sampled_from("0123457"),
+    st.integers(40, 500),
+    st.floats(0.02, 0.12),
+    st.tuples(*[st.integers(0, 400)] * 4),
+)
+def test_size_position_and_pen_do_not_matter(reader, digit, height, pen, margins):
+    picture = np.pad(ink(digit, height, pen * height), (margins[:2], margins[2:]))
+    (found,) = reader.read(~picture).digits
+    assert str(found.value) == digit
+    left, top, width, tall = cv2.boundingRect(found.image)
+    assert max(width, tall) == 20
+    moments = cv2.moments(found.image)
+    assert np.allclose(
+        [moments["m10"], moments["m01"]], 14 * moments["m00"], atol=0.6 * moments["m00"]
+    )
+    left, top, width, tall = cv2.boundingRect(picture)
+    assert np.allclose(found.box, (left, top, left + width, top + tall), atol=3)
+
+
+@given(
+    st.lists(st.text("0123457", min_size=1, max_size=6), min_size=1, max_size=3), st.floats(0.25, 1)
+)
+def test_rows_of_digits_come_in_reading_order(reader, rows, gap):
+    assert reader.read(ink("\n".join(rows), gap=gap)).text == "\n".join(rows)
+
+
+@pytest.mark.parametrize("text", ["42", "20", "00", "73", "2020"])
+def test_digits_that_touch_are_split(reader, text):
+    picture = ink(text, gap=0.02)
+    assert cv2.connectedComponents(picture)[0] - 1 <= len(text)
+    assert reader.read(picture).text == text
+
+
+def test_every_variant_reads_a_number_as_a_number():
+    assert {len(zoo.Classifier(name).read(ink("42")).text) for name in zoo.names()} == {2}
+
+
+@pytest.mark.parametrize(
+    ("drawn", "read"), [("4*2", "4?2"), ("3.14", "3?14"), ("-5", "?5"), ("*", ""), ("*2*", "")]
+)
+def test_what_cannot_be_read_is_never_dropped_silently(reader, drawn, read):
+    reading = reader.read(ink(drawn))
+    assert reading.text == read
+    assert reading.note
+    assert len(reading.digits) == len(drawn)
+
+
+def test_other_variants_show_their_ten_probabilities_as_they_are():
+    (digit,) = zoo.Classifier("lenet5").read(ink("*")).digits
+    assert digit.value == digit.probabilities.argmax()
+    assert digit.not_a_digit is None
+
+
+def test_a_close_call_names_both_digits(reader):
+    images = mnist.test_set().images
+    probabilities = reader.probabilities(images)
+    closest = probabilities.max(axis=1).argmin()
+    first, second = np.argsort(-probabilities[closest])[:2]
+    note = reader.read(images[closest]).note
+    assert note.startswith(f"Unsure between {first} (")
+    assert f"and {second} (" in note
+
+
+def test_a_tight_crop_and_a_twelve_megapixel_photo(reader):
+    assert reader.read(~ink("42", margin=3)).text == "42"
+    large = np.full((3000, 4000), 200, np.uint8)
+    large[1000 : 1000 + 180, 500 : 500 + ink("42").shape[1]] -= ink("42") // 2
+    reading = reader.read(io.BytesIO(encoded(large, "JPEG")))
+    assert reading.text == "42"
+    assert np.allclose(reading.digits[0].box[:2], (537, 1037), atol=5)
+
+
+@pytest.mark.parametrize("digit", "1247")
+def test_a_stroke_from_edge_to_edge_of_a_photo_is_no_ruled_line(reader, digit):
+    strokes = ink(digit, height=300, pen=16, margin=60 if digit == "1" else 8)
+    grain = np.random.default_rng(0).normal(0, 3, strokes.shape)
+    assert reader.read((200 - 0.6 * strokes + grain).astype(np.uint8)).text == digit
+
+
+def test_generated_photos(reader):
+    right = [reader.read(pixels).text == name[0] for name, pixels in photos.photos(140, seed=2)]
+    assert np.mean(right) >= 0.93
+
+
+@pytest.mark.parametrize("scene", ["plain", "shadow", "ruled", "squared", "specks", "on-a-desk"])
+def test_paper_with_nothing_on_it_is_no_digit(reader, scene, monkeypatch):
+    monkeypatch.setattr(photos, "_placed", lambda digit, shape, *_: np.zeros(shape, "f"))
+    blanks = (photos.photo(None, scene, np.random.default_rng(seed)) for seed in range(5))
+    assert [reader.read(blank).text for blank in blanks] == [""] * 5
+
+
+def test_real_photos(reader, handwriting):
+    assert share_right(reader, samples.from_folder(handwriting / "photos")) == 1
+
+
+def test_real_digits_numbers_and_doodles(reader, handwriting):
+    digits, doodles = (
+        samples.read_drawings(handwriting / "strokes" / f"{name}.jsonl.gz")
+        for name in ("digits_test", "doodles")
+    )
+    assert share_right(reader, samples.sketches(digits)) >= 0.98  # The aim is 0.99.
+    assert share_right(reader, samples.numbers(digits, 5, 1000)) >= 0.95
+    assert share_right(reader, samples.sketches(doodles)) >= 0.85
