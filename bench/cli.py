@@ -136,7 +136,7 @@ def sweep(
         failed = sweeping.sweep(planned, out, scheduler, jobs)
     except KeyboardInterrupt:
         raise ZooError("Interrupted. The same command goes on from here.") from None
-    if outcomes := sweeping.outcomes(out, planned):
+    if outcomes := sweeping.outcomes(out):
         print(sweep_report.write(outcomes, out))
     raise typer.Exit(int(bool(failed)))
 

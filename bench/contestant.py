@@ -78,6 +78,7 @@ class Contestant:
             singles = {runtime.settings(threads=threads) for threads in (1, cores)}
             self._single = min(map(self._runner, singles), key=lambda r: _latency(r, seconds / 2))
         self._count, self._throughput = self._throughput_call(self._batched, seconds)
+        self._throughput()  # TensorFlow traces anew for a count that it has not seen.
         self._latency = timing.workload(self._single, 1)
         self._latencies: list[float] = []
         return {

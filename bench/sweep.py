@@ -71,14 +71,10 @@ def sweep(planned: list[Trial], out: Path, scheduler: str | None, jobs: int | No
     return failed
 
 
-def outcomes(out: Path, planned: list[Trial]) -> list[Outcome]:
-    """Every finished trial in `out`: the planned ones in their order, after any earlier ones."""
-    order = {trial.folder: place for place, trial in enumerate(planned)}
-    paths = sorted(
-        out.glob(f"trials/[!.]*/{_OUTCOME}"),
-        key=lambda path: (order.get(path.parent.name, -1), path),
-    )
-    return [files.read_json(path, FORMAT) for path in paths]
+def outcomes(out: Path) -> list[Outcome]:
+    """Every finished trial in `out`, this command's or an earlier one's."""
+    found = (files.read_json(path, FORMAT) for path in out.glob(f"trials/[!.]*/{_OUTCOME}"))
+    return sorted(found, key=lambda outcome: (outcome["label"], outcome["seed"]))
 
 
 @contextlib.contextmanager

@@ -65,9 +65,7 @@ register(
     Variant(
         "lenet_fast",
         _STACK,
-        replace(
-            _RECIPE, rate=0.025, epochs=1, smoothing=0.15, precision="bfloat16", log_every=100
-        ),
+        replace(_RECIPE, rate=0.025, epochs=1, smoothing=0.15, precision="bfloat16", log_every=100),
         {"plan": "32c6/2v pool 64c3v 128"},
         summary="Built to be trained: it reaches 99% in one pass over MNIST.",
         origin="LeNet Zoo",
