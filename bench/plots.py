@@ -11,7 +11,7 @@ from matplotlib.transforms import Bbox
 from bench import views
 from bench.results import Record, Results
 
-_LABEL_OFFSETS = [(6, -3), (6, 4), (6, -10), (-6, -3), (-6, 4), (-6, -10), (0, 8), (0, -14)]
+_LABEL_OFFSETS = [(6, 4), (6, -3), (6, -10), (-6, -3), (-6, 4), (-6, -10), (0, 8), (0, -14)]
 
 
 def canvas(height: float = 4.8) -> tuple[Figure, Axes]:
