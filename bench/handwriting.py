@@ -16,7 +16,7 @@ from zoo import console, files
 from zoo.errors import ZooError
 from zoo.mnist import SIDE, Pixels
 from zoo.reading.decode import decode
-from zoo.reading.finder import find_digits
+from zoo.reading.finder import find_in_pixels
 
 FORMAT = 1
 FILE = "handwriting.json"
@@ -55,17 +55,18 @@ def evaluate(
     with console.progress_bar() as bar:
         for sample in bar.track(samples, description=name):
             try:
-                picture = sample.picture()
-                found = find_digits(picture)
-                usual = _usual_inputs(decode(picture).pixels) if with_baselines else {}
+                decoded = decode(sample.picture())
+                found = find_in_pixels(decoded)
+                usual = _usual_inputs(decoded.pixels) if with_baselines else {}
             except ZooError as error:
                 console.errors.print(f"Error: {error}")
                 continue
             total += 1
             for reader in classifiers:
                 reading = reader.read_found(found)
-                confidence = float(np.prod([digit.probabilities.max() for digit in reading.digits]))
-                tallies[reader, OURS].add(sample, reading.text.replace("\n", ""), confidence)
+                tallies[reader, OURS].add(
+                    sample, reading.text.replace("\n", ""), reading.confidence
+                )
                 for method, image in usual.items():
                     tallies[reader, method].add(sample, str(reader.probabilities([image]).argmax()))
     if not total:

@@ -1,7 +1,6 @@
 """Labelled pictures to score on: a folder of images, or a file of pen strokes drawn on a pad."""
 
 import functools
-import gzip
 import json
 import re
 import zlib
@@ -11,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from zoo import strokes
+from zoo import files, strokes
 from zoo.errors import UsageError, ZooError
 from zoo.mnist import Pixels
 from zoo.reading.decode import Picture, images_in
@@ -55,10 +54,7 @@ def from_folder(folder: Path) -> list[Sample]:
 
 def read_drawings(path: Path) -> list[Drawing]:
     try:
-        data = path.read_bytes()
-        lines = (gzip.decompress(data) if data.startswith(b"\x1f\x8b") else data).decode(
-            "utf-8-sig"
-        )
+        lines = files.read_unzipped(path).decode("utf-8-sig")
     except (OSError, EOFError, zlib.error, UnicodeDecodeError) as error:
         raise ZooError(f"Cannot read {path} as a strokes file: {error}") from error
     drawings = []

@@ -4,8 +4,6 @@ import time
 from collections import Counter
 from typing import Any
 
-import numpy as np
-
 from demo.menu import Menu
 from demo.messages import FoundMessage
 from zoo.errors import UsageError
@@ -23,14 +21,14 @@ def compare(menu: Menu, message: FoundMessage) -> dict[str, Any]:
         reading = classifier.read_found(found)
         seconds = time.perf_counter() - started
         if reading.text:
-            confidence = np.prod([digit.probabilities.max() for digit in reading.digits])
+            confidence = reading.confidence
         else:
             confidence = max((digit.not_a_digit or 0 for digit in reading.digits), default=0)
         rows.append(
             {
                 "name": name,
                 "text": reading.text,
-                "confidence": float(confidence),
+                "confidence": confidence,
                 "ms": 1e3 * seconds,
             }
         )

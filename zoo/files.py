@@ -1,5 +1,6 @@
 """Writing files whole or not at all, and reading the versioned ones back."""
 
+import gzip
 import hashlib
 import json
 import os
@@ -53,6 +54,12 @@ def read_json(path: Path, version: int) -> dict[str, Any]:
     if newer:
         raise ZooError(f"{path} was written by a newer LeNet Zoo. Upgrade to open it.")
     return content
+
+
+def read_unzipped(path: Path) -> bytes:
+    """Gzipped or not. Browsers unzip a download and keep its name, so the suffix proves nothing."""
+    data = path.read_bytes()
+    return gzip.decompress(data) if data.startswith(b"\x1f\x8b") else data
 
 
 def checksum(path: Path) -> str:

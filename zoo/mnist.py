@@ -6,7 +6,6 @@ or read from the folder that `MNIST_DIR` names.
 
 import contextlib
 import functools
-import gzip
 import math
 import os
 import struct
@@ -18,6 +17,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from zoo import files
 from zoo.errors import ZooError
 
 Pixels = NDArray[np.uint8]
@@ -94,10 +94,7 @@ def _find(folder: Path, stem: str, kind: str) -> Path:
 def _read_idx(path: Path, item_shape: tuple[int, ...]) -> Pixels:
     header = struct.Struct(f">{2 + len(item_shape)}I")
     try:
-        data = path.read_bytes()
-        # Browsers unzip a download and keep its name, so the suffix proves nothing.
-        if data.startswith(b"\x1f\x8b"):
-            data = gzip.decompress(data)
+        data = files.read_unzipped(path)
         magic, count, *shape = header.unpack_from(data)
     except (OSError, EOFError, zlib.error, struct.error) as error:
         raise ZooError(f"{path} is damaged: {error}. {_WAY_OUT}") from error

@@ -53,6 +53,11 @@ class Reading:
                 notes.append(f"Unsure {doubt}{f' in place {place}' if len(digits) > 1 else ''}.")
         return cls("\n".join(rows.values()), digits, " ".join(notes[:_MOST_NOTES]))
 
+    @property
+    def confidence(self) -> float:
+        """The chance that every digit is the one that it looks most like."""
+        return float(np.prod([digit.probabilities.max() for digit in self.digits]))
+
     def as_json(self) -> dict[str, Any]:
         """What `predict --json` prints, less the file's name."""
         digits = [
