@@ -39,8 +39,8 @@ class Contestant:
         with _peak_memory() as peak:
             started = time.perf_counter()
             self._opener = runtimes.opener(Source.find(model), runtime)
-            self._batched = self._single = self._runner(self._runtime.settings())
-            self._single(images[:1])
+            self._batched = self._runner(self._runtime.settings())
+            self._batched(images[:1])
             loaded = time.perf_counter()
             probabilities = self._batched(images)[:, :DIGITS]
             self._rate = len(images) / (time.perf_counter() - loaded)
@@ -54,7 +54,7 @@ class Contestant:
         return robustness.accuracies(lambda images: self._batched(images)[:, :DIGITS])
 
     def tune(self, seconds: float, search: bool) -> dict[str, Any]:
-        """Find the settings with the highest throughput, and the threads with the least latency."""
+        """Find the settings with the highest throughput."""
         runtime, cores = self._runtime, machine.cores()
         tried: dict[Settings, float] = {}
 
@@ -75,34 +75,47 @@ class Contestant:
                     attempt(settings._replace(streams=cores))
             best = max(tried, key=tried.__getitem__)
             self._batched = self._runner(best)
-            singles = {runtime.settings(threads=threads) for threads in (1, cores)}
-            self._single = min(map(self._runner, singles), key=lambda r: _latency(r, seconds / 2))
         self._count, self._throughput = self._throughput_call(self._batched, seconds)
         self._throughput()  # TensorFlow traces anew for a count that it has not seen.
-        self._latency = timing.workload(self._single, 1)
-        self._latencies: list[float] = []
+        # A short trial picks the threads for one image badly, so each choice runs in every round.
+        self._singles = {
+            threads: timing.workload(self._runner(runtime.settings(), threads), 1)
+            for threads in runtime.lone_threads()
+        }
+        self._latencies: dict[int, list[list[float]]] = {threads: [] for threads in self._singles}
+        self._rates: list[int] = []
         return {
             **best._asdict(),
-            "latency_threads": self._single.settings.threads,
             "tried": [[*settings, round(rate)] for settings, rate in tried.items()],
         }
 
-    def round(self, seconds: float) -> dict[str, float]:
-        timing.timed(self._latency, seconds / 20)  # Its caches went cold while the others ran.
-        latencies = timing.timed(self._latency, seconds / 2, least=3)
-        self._latencies += latencies
-        batches = timing.timed(self._throughput, seconds / 2)
+    def round(self, seconds: float) -> None:
+        self._rates.append(
+            round(self._count / statistics.mean(timing.timed(self._throughput, seconds / 2)))
+        )
+        for threads, call in self._singles.items():
+            _settle()
+            timing.timed(call, seconds / 20)  # Its caches went cold while the others ran.
+            share = seconds / 2 / len(self._singles)
+            self._latencies[threads].append(timing.timed(call, share, least=3))
+
+    def finish(self) -> dict[str, Any]:
+        calls = {threads: np.concatenate(rounds) for threads, rounds in self._latencies.items()}
+        best = min(calls, key=lambda threads: np.median(calls[threads]))
+        median, tail = np.round(1e6 * np.percentile(calls[best], [50, 99]), 2)
         return {
-            "latency_us": round(1e6 * statistics.median(latencies), 2),
-            "images_per_second": round(self._count / statistics.mean(batches)),
+            "latency_threads": best,
+            "latency_rounds": [round(1e6 * statistics.median(r), 2) for r in self._latencies[best]],
+            "latency_us": median,
+            "latency_p99_us": tail,
+            "latency_calls": len(calls[best]),
+            "throughput_rounds": self._rates,
+            "images_per_second": statistics.median(self._rates),
         }
 
-    def finish(self) -> dict[str, float]:
-        median, tail = np.round(1e6 * np.percentile(self._latencies, [50, 99]), 2)
-        return {"latency_us": median, "latency_p99_us": tail, "latency_calls": len(self._latencies)}
-
-    def _runner(self, settings: Settings) -> Runner:
-        return Runner(self._opener, settings, self._runtime.batches_per_call)
+    def _runner(self, settings: Settings, lone_threads: int = 0) -> Runner:
+        lone_threads = lone_threads or self._runtime.lone_threads()[0]
+        return Runner(self._opener, settings, self._runtime.batches_per_call, lone_threads)
 
     def _throughput_call(self, runner: Runner, seconds: float) -> tuple[int, timing.Call]:
         """A warmed-up call of whole batches, that takes about `seconds`."""
@@ -112,10 +125,6 @@ class Contestant:
             seconds = max(seconds, 0.2)  # Long enough to bury the cost of the call itself.
         count = unit * max(1, round(min(_MOST_IMAGES, self._rate * seconds) / unit))
         return count, timing.workload(runner, count)
-
-
-def _latency(runner: Runner, seconds: float) -> float:
-    return statistics.median(timing.timed(timing.workload(runner, 1), seconds, least=3))
 
 
 @contextlib.contextmanager

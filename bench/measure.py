@@ -1,7 +1,6 @@
 """Scoring and timing models in runtimes, the contestants of one model taking turns."""
 
 import contextlib
-import statistics
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -92,7 +91,6 @@ class _Contest:
             row["accuracy_interval"] = scores.interval(total - len(row["misread"]), total)
             search = self._effort.search_keras or runtime != "keras"
             row |= remote.ask("tune", self._effort.seconds * 0.6, search)
-            row |= {"latency_rounds": [], "throughput_rounds": []}
             self._running.append((row, remote))
 
     def time(self) -> None:
@@ -101,9 +99,7 @@ class _Contest:
             turns = self._still_running()
             for row, remote in turns[::-1] if number % 2 else turns:
                 with _spoiling(row):
-                    timed = remote.ask("round", self._effort.seconds)
-                    row["latency_rounds"].append(timed["latency_us"])
-                    row["throughput_rounds"].append(timed["images_per_second"])
+                    remote.ask("round", self._effort.seconds)
         load = (self._foreign_seconds() - foreign) / (time.perf_counter() - started)
         if self._running and load > _NOISY_LOAD * max(1, machine.cores() / 4):
             self.warnings.append(
@@ -112,7 +108,6 @@ class _Contest:
         for row, remote in self._still_running():
             with _spoiling(row):
                 row |= remote.ask("finish")
-                row["images_per_second"] = statistics.median(row["throughput_rounds"])
                 spread = max(map(timing.spread, (row["latency_rounds"], row["throughput_rounds"])))
                 if spread > _NOISY_SPREAD:
                     self.warnings.append(

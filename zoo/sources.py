@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 SHIPPED = Path(__file__).parent / "weights"
 SHIPPED_WEIGHTS = "weights.npz"
 PAGE_FILE = "model.tflite"
-_CACHE_VERSION = 1  # Raise it when a derived form changes.
+_CACHE_VERSION = 2  # Raise it when a derived form changes.
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import platform
 import subprocess
 import sys
+import time
 
 import keras
 import numpy as np
@@ -11,7 +12,7 @@ from keras import layers as L
 
 import zoo
 from bench import children
-from zoo import graph, mnist
+from zoo import graph, mnist, runtimes
 from zoo.fast import lowering, stages, widening
 
 IMAGES, LABELS = mnist.test_set()
@@ -63,6 +64,18 @@ OWN_NETS = {
             L.Dense(37, "relu"),
             L.Dropout(0.5),
             L.BatchNormalization(),
+        ],
+        True,
+    ),
+    "large, with maps that fill no vector": (
+        lambda: [
+            L.Conv2D(21, 5, padding="same", activation="relu"),
+            L.Conv2D(37, 3, padding="same", activation="tanh"),
+            L.AveragePooling2D(2),
+            L.Conv2D(48, 3, activation="relu"),
+            L.MaxPooling2D(3, 2),
+            L.Flatten(),
+            L.Dense(333, "relu"),
         ],
         True,
     ),
@@ -145,6 +158,30 @@ def test_every_widening_equals_the_stage_that_it_widens(name):
             widenings += 1
         inputs = expected
     assert widenings > 4
+
+
+@pytest.mark.parametrize("name", ["deep_mnist", "large, with maps that fill no vector"])
+def test_cores_that_share_an_image_give_the_answer_of_one_and_then_rest(name, tmp_path):
+    if name in OWN_NETS:
+        own_net(name).save(tmp_path / "own.keras")
+        name = tmp_path / "own.keras"
+    opener = runtimes.opener(zoo.Source.find(name), "fast")
+    expected = opener(500, 1)(IMAGES[:500])
+    for threads in (2, 3, 4):
+        session = opener(1, threads)
+        found = np.concatenate([session(image[None]) for image in IMAGES[:500]])
+        np.testing.assert_array_equal(found, expected)
+    time.sleep(0.2)
+    working = time.process_time()
+    time.sleep(0.2)
+    assert time.process_time() - working < 0.1
+
+
+def test_an_image_scores_the_same_whatever_ink_its_neighbours_have():
+    classifier = zoo.Classifier("lenet_300_100", "fast")
+    images = np.concatenate([IMAGES[:5], np.full((2, 28, 28), [[[0]], [[255]]], np.uint8)])
+    alone = np.concatenate([classifier.probabilities(image[None]) for image in images])
+    np.testing.assert_array_equal(alone, classifier.probabilities(images))
 
 
 OLDER = {"portable": ""} | ({"AVX2": "+avx,+avx2,+fma"} if platform.machine() == "x86_64" else {})

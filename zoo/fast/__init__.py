@@ -4,4 +4,5 @@ lowering  Keras layers -> stages, in float and exactly
 widening  a stage's convolution -> a wider, strided one that fills the vector lanes
 planning  stages -> int8 weights and tables of addresses
 kernel    runs a plan, with the instructions in `simd`
+team      lets several cores work on one image
 """

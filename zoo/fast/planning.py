@@ -1,15 +1,19 @@
 """Laying quantised stages out for the kernel: packed weights, and tables of addresses."""
 
+import itertools
 import math
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from zoo.fast import widening
-from zoo.fast.plan import GROUP, STAGE, Plan
+from zoo.fast.plan import GROUP, LARGEST_TEAM, STAGE, Plan
 from zoo.fast.simd import LANES, TILE_ROWS
-from zoo.fast.stages import Curve, Stage
+from zoo.fast.stages import Curve, Mix, Stage
 from zoo.mnist import SIDE
+
+# In `_cost`'s instructions. Less work than this does not repay the talk between cores.
+_SHARED_MODEL, _SHARED_STAGE = 60_000, 6_000
 
 
 @dataclass
@@ -43,24 +47,40 @@ def plan(chains: list[list[Stage]]) -> Plan:
             record = {"source": source, "source_size": source_size, "together": 1}
             if stage.kernel is not None:
                 stage = min(widening.candidates(stage), key=_cost)
+                record["cost"] = _cost(stage)
                 record |= _product(stage, source_size, ints, floats, weights)
                 rows = record["together"] * record["positions"] + TILE_ROWS
                 sums_size = max(sums_size, rows * record["vectors"] * LANES)
+            elif not last and _keeps_bytes(stage):
+                record["copy_stride"] = stage.shape[1]
             record |= _finish(stage, last, ints, floats)
             # A chunk's spare lanes write padding beyond it, which must not reach the next image.
             source_size = math.prod(stage.shape) + LANES
             source = -1 if last else activations.add(np.full(GROUP * source_size, stage.pad_value))
             records.append(record | {"target": source, "target_size": source_size})
+    costs = np.array([record.get("cost", 0) for record in records])
     stages = np.array([tuple(r.get(name, 0) for name in STAGE.names or ()) for r in records], STAGE)
+    # A few positions make too few tiles to share out, where a dense layer's vectors do not.
+    divisible = (stages["positions"] == 1) | (stages["positions"] > 2 * TILE_ROWS)
+    stages["shared"] = divisible & (costs >= _SHARED_STAGE) & (costs.sum() >= _SHARED_MODEL)
     return Plan(
         stages,
         ints.array(),
         floats.array(),
         weights.array(),
         activations.array(),
+        live=np.zeros(2 * stages["taps"].max(), np.int32),
         sums=np.zeros(sums_size + LANES, "f"),
         outputs=np.zeros((GROUP, source_size), "f"),
     )
+
+
+def _keeps_bytes(stage: Stage) -> bool:
+    """Whether a first stage passes every pixel on as it is, padding aside."""
+    if not np.array_equal(stage.mix.sources, Mix.none((SIDE, SIDE, 1)).sources):
+        return False
+    levels = np.arange(256, dtype="f").reshape(-1, 1, 1, 1)
+    return bool(np.all(np.abs(stage.last(stage.after(levels)) - levels) < 0.49))
 
 
 def _dimensions(stage: Stage) -> tuple[int, int, int]:
@@ -71,14 +91,16 @@ def _dimensions(stage: Stage) -> tuple[int, int, int]:
     return height * width, tall * -(-wide * inputs // 4), -(-channels // LANES)
 
 
-def _cost(stage: Stage) -> float:
+def _cost(stage: Stage) -> int:
     """Roughly, vector instructions for one image."""
     positions, taps, vectors = _dimensions(stage)
     per_vector = taps + 2 + (12 if stage.before else 0)
     per_chunk = (
         10 + 2 * stage.mix.sources.shape[-1] + (10 if stage.after.curve == Curve.TANH else 0)
     )
-    return positions * vectors * per_vector + len(_chunk_starts(stage)) * per_chunk
+    # A vector with no partner uses each input that it loads once, and waits for the loads.
+    unpaired = vectors % 2 * taps // 3
+    return positions * (vectors * per_vector + unpaired) + len(_chunk_starts(stage)) * per_chunk
 
 
 def _product(stage: Stage, size: int, ints: _Pool, floats: _Pool, weights: _Pool) -> dict[str, int]:
@@ -96,12 +118,14 @@ def _product(stage: Stage, size: int, ints: _Pool, floats: _Pool, weights: _Pool
     kernel = kernel.reshape(taps, 4, -1)
     # In the order that the kernel reads them: two vectors at a time, tap by tap.
     blocks = np.split(kernel, range(2 * LANES, vectors * LANES, 2 * LANES), axis=2)
+    offsets = (np.arange(tall)[:, None] * row_bytes + 4 * np.arange(taps // tall)).ravel()
     record = {
         "together": together,
         "positions": positions,
         "position_table": ints.add(np.pad(starts, (0, TILE_ROWS), "edge")),
         "taps": taps,
-        "tap_table": ints.add(np.arange(tall)[:, None] * row_bytes + 4 * np.arange(taps // tall)),
+        "tap_table": ints.add(np.column_stack([offsets, np.arange(taps)])),
+        "dense": positions == 1 and np.array_equal(offsets, 4 * np.arange(taps)),
         "vectors": vectors,
         "weights": weights.add(np.concatenate([b.transpose(0, 2, 1).ravel() for b in blocks])),
     }
@@ -140,6 +164,27 @@ def _chunk_starts(stage: Stage) -> np.ndarray:
     return np.flatnonzero((index - run_start) % LANES == 0)
 
 
+def _parts(stage: Stage, starts: np.ndarray) -> np.ndarray:
+    """For each part of each size of team: a span of chunks, and the sums that those read."""
+    targets, sources, _ = _addresses(stage)
+    vectors = 1 if stage.kernel is None else _dimensions(stage)[2]
+    rows, columns = np.divmod(sources // LANES, vectors)
+    # Where a chunk's spare lanes write over the next one, the same core must do both, in order.
+    cuts = np.flatnonzero(np.concatenate([[True], np.diff(targets[starts]) >= LANES, [True]]))
+    table = []
+    for parts in range(1, LARGEST_TEAM + 1):
+        edges = cuts[np.searchsorted(cuts, np.linspace(0, len(starts), parts + 1))]
+        for first, end in itertools.pairwise(edges):
+            outputs = slice(*np.append(starts, len(targets))[[first, end]])
+            row, column = rows[outputs], columns[outputs]
+            table.append(
+                [first, end, row.min(), row.max() + 1, column.min() // 2 * 2, column.max() + 1]
+                if first < end
+                else [0] * 6
+            )
+    return np.array(table)
+
+
 def _finish(stage: Stage, last: bool, ints: _Pool, floats: _Pool) -> dict[str, int]:
     targets, sources, weights = _addresses(stage)
     starts = _chunk_starts(stage)
@@ -156,7 +201,7 @@ def _finish(stage: Stage, last: bool, ints: _Pool, floats: _Pool) -> dict[str, i
     distinct, which = np.unique(constants.swapaxes(0, 1).astype("f"), axis=0, return_inverse=True)
     places = floats.add(distinct) + which.ravel() * distinct[0].size
     return {
-        "chunks": len(starts),
+        "part_table": ints.add(_parts(stage, starts)),
         "chunk_table": ints.add(np.column_stack([targets[starts], places, sources[starts]])),
         "mix_taps": sources.shape[1],
         "mix_sums": stage.mix.weights is not None,

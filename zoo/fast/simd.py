@@ -1,14 +1,15 @@
-"""The vector instructions that the kernel needs, for Numba, which has none of its own.
+"""The vector and atomic instructions that the kernel needs, for Numba, which has neither.
 
 All but the int8 dot product are portable: LLVM picks the instructions for the processor.
 """
 
 import operator
+import os
 from collections.abc import Callable
 from typing import Any
 
 from llvmlite import binding, ir
-from numba import config, types
+from numba import config, njit, types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 
@@ -27,6 +28,9 @@ _I8, _I16, _I32, _I64 = (ir.IntType(bits) for bits in (8, 16, 32, 64))
 _FLOATS, _INTS = ir.VectorType(ir.FloatType(), LANES), ir.VectorType(_I32, LANES)
 _BYTES = ir.VectorType(_I8, LANES)
 _FAST = ("contract", "nnan", "ninf", "nsz")
+
+# The kernel allocates nothing, so references need not be counted.
+inlined = njit(_nrt=False, forceinline=True, error_model="numpy")
 
 
 class _Vector(types.Type):
@@ -80,10 +84,52 @@ def _call(builder: Any, name: str, result: Any, *values: Any) -> Any:
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), values)
 
 
-@_instruction(types.int64)
-def item(builder: Any, ints: Any, index: Any) -> Any:
+def _item(builder: Any, ints: Any, index: Any) -> Any:
     """`ints[index]` of an int32 array, without the test for a negative index."""
     return builder.sext(builder.load(_at(builder, ints, index, _I32, _I32)), _I64)
+
+
+item = _instruction(types.int64)(_item)
+
+
+@_instruction(types.int64)
+def nonzero_quads(builder: Any, array: Any, start: Any, stride: Any, rows: Any) -> Any:
+    """A bit for each of a vector's groups of four bytes: set if it is not zero in some row."""
+    seen = cgutils.alloca_once_value(builder, _INTS(None))
+    with cgutils.for_range(builder, rows) as loop:
+        index = builder.add(start, builder.mul(loop.index, stride))
+        quads = builder.load(_at(builder, array, index, _I8, _INTS), align=1)
+        builder.store(builder.or_(builder.load(seen), quads), seen)
+    bits = builder.icmp_unsigned("!=", builder.load(seen), _INTS(None))
+    return builder.zext(builder.bitcast(bits, ir.IntType(LANES)), _I64)
+
+
+@_instruction(types.int64)
+def peek(builder: Any, longs: Any, index: Any) -> Any:
+    """`longs[index]`, and with it all that another thread did before it set that."""
+    return builder.load_atomic(_at(builder, longs, index, _I64, _I64), "acquire", 8)
+
+
+@_instruction(types.boolean)
+def swap_if(builder: Any, longs: Any, index: Any, expected: Any, new: Any) -> Any:
+    """Atomically set `longs[index]` if it is as expected, and say whether it was."""
+    place = _at(builder, longs, index, _I64, _I64)
+    return builder.extract_value(builder.cmpxchg(place, expected, new, "acq_rel", "acquire"), 1)
+
+
+@_instruction(types.void)
+def give_way(builder: Any) -> None:
+    """Let another thread have this core, if one is waiting for it."""
+    _call(builder, "SwitchToThread" if os.name == "nt" else "sched_yield", _I32)
+
+
+def copier(count: int) -> Any:
+    @_instruction(types.void)
+    def copy(builder: Any, target: Any, to: Any, source: Any, start: Any) -> None:
+        places = (_at(builder, *place, _I8, _I8) for place in ((target, to), (source, start)))
+        cgutils.raw_memcpy(builder, *places, _I64(count), 1)
+
+    return copy
 
 
 @_instruction(vector)
@@ -167,29 +213,26 @@ def _dot(builder: Any, sums: Any, inputs: Any, weights: Any) -> Any:
 def tile(rows: int, vectors: int) -> Any:
     """An int8 matrix product for `rows` positions and `vectors` of channels, held in registers.
 
-    Position `r` reads four bytes at `inputs[start + ints[row_table + r] + ints[tap_table + t]]`
-    for each tap `t`. Its sums go, as floats, to `sums[out + r * stride]`.
+    The tap table has pairs: an offset `t`, and which of the weights go with it. Position `r` reads
+    four bytes at `inputs[start + ints[row_table + r] + t]`. Its sums go, as floats, to
+    `sums[out + r * stride]`.
     """
 
     @_instruction(types.void)
     def product(builder: Any, *values: Any) -> None:
-        inputs, start, ints, row_table, tap_table, taps, weights, first, sums, out, stride = values
-
-        def offset(table: Any, index: Any) -> Any:
-            found = builder.load(_at(builder, ints, builder.add(table, index), _I32, _I32))
-            return builder.sext(found, _I64)
-
-        origins = [
-            _at(builder, inputs, builder.add(start, offset(row_table, _I64(row))), _I8, _I8)
-            for row in range(rows)
-        ]
+        inputs, start, ints, row_table, tap_ints, tap_table, taps = values[:7]
+        weights, first, sums, out, stride = values[7:]
+        offsets = [_item(builder, ints, builder.add(row_table, _I64(row))) for row in range(rows)]
+        origins = [_at(builder, inputs, builder.add(start, at), _I8, _I8) for at in offsets]
         totals = [
             [cgutils.alloca_once_value(builder, _INTS(None)) for _ in range(vectors)]
             for _ in origins
         ]
         kernel = _at(builder, weights, first, _I8, _INTS)
         with cgutils.for_range(builder, taps) as loop:
-            tap, base = offset(tap_table, loop.index), builder.mul(loop.index, _I64(vectors))
+            entry = builder.add(tap_table, builder.mul(loop.index, _I64(2)))
+            tap, number = (_item(builder, tap_ints, builder.add(entry, _I64(n))) for n in (0, 1))
+            base = builder.mul(number, _I64(vectors))
             columns = [
                 builder.load(builder.gep(kernel, [builder.add(base, _I64(n))]), align=1)
                 for n in range(vectors)

@@ -21,13 +21,20 @@ class Runtime:
     extra: str = ""  # What installs it, if the project's own dependencies do not.
     batch: int = 64
     batches_per_call: int = 1
-    threads: Literal["any", "all", "one"] = "any"  # What one session can use.
+    threads: Literal["any", "all", "one"] = "any"  # What one batch can use.
 
     def settings(self, batch: int | None = None, threads: int = 1) -> Settings:
         """Settings that use every core: as streams, where one session does not take them all."""
         cores = machine.cores()
         threads = {"any": threads, "all": cores, "one": 1}[self.threads]
         return Settings(batch or self.batch, threads, min(_MOST_STREAMS, cores // threads))
+
+    def lone_threads(self) -> list[int]:
+        """The threads that one image can be given, the default first."""
+        cores = machine.cores()
+        # `fast` knows when a net is too small to share, where the others would be slowed.
+        choices = {"any": [1, cores], "all": [cores], "one": [cores, 1]}[self.threads]
+        return list(dict.fromkeys(choices))
 
 
 RUNTIMES = {
@@ -71,4 +78,5 @@ def opener(source: Source, name: str) -> Opener:
 
 def start(source: Source, name: str = DEFAULT) -> Runner:
     runtime = find(name)
-    return Runner(opener(source, name), runtime.settings(), runtime.batches_per_call)
+    settings, lone_threads = runtime.settings(), runtime.lone_threads()[0]
+    return Runner(opener(source, name), settings, runtime.batches_per_call, lone_threads)

@@ -8,8 +8,9 @@ import numpy as np
 
 from zoo import mnist
 from zoo.fast import kernel, simd
-from zoo.fast.plan import Plan
-from zoo.mnist import Floats, Pixels
+from zoo.fast.plan import LARGEST_TEAM, Plan
+from zoo.fast.team import Team
+from zoo.mnist import SIDE, Floats, Pixels
 from zoo.runtimes import litert
 from zoo.runtimes.runner import Opener, Session
 from zoo.sources import Source
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     import keras
 
 _PLAN, _REST = "plan.npz", "rest.tflite"
+_ONE_IMAGE = np.zeros((1, SIDE, SIDE), np.uint8)
 
 
 def opener(source: Source, precision: str) -> Opener:
@@ -36,14 +38,21 @@ def session_for(model: "keras.Model") -> Session:
 def _opener(folder: Path) -> Opener:
     shared = Plan.open(folder / _PLAN)
     columns = shared.outputs.shape[1] - simd.LANES
+    largest_team = LARGEST_TEAM if shared.stages["shared"].any() else 1
     complete = not (folder / _REST).exists()
 
     def open_session(batch: int, threads: int) -> Session:
-        plan = shared.with_own_scratch()
+        plan = shared.with_own("activations", "live", "sums", "outputs")
+
+        def assist(board: np.ndarray, helper: int) -> None:
+            kernel.assist(board, helper, _ONE_IMAGE, *plan.with_own("live", "sums"))
+
+        team = Team(min(threads, largest_team), assist)
 
         def run(images: Pixels) -> Floats:
             results = np.empty((len(images), columns), np.float32)
-            kernel.run(np.ascontiguousarray(images), complete, *plan, results)
+            if kernel.run(np.ascontiguousarray(images), results, complete, team.board, *plan):
+                team.missed()
             return results
 
         if complete:

@@ -23,12 +23,15 @@ class Settings(NamedTuple):
 
 
 class Runner:
-    def __init__(self, opener: Opener, settings: Settings, batches_per_call: int = 1) -> None:
+    def __init__(
+        self, opener: Opener, settings: Settings, batches_per_call: int = 1, lone_threads: int = 1
+    ) -> None:
+        """`lone_threads` are for a call with one image."""
         self._span = settings.batch * batches_per_call
         self.settings = settings
         self._opener = opener
         # Single images have a session of their own, so that they never wait for a batch.
-        self._single = opener(1, settings.threads)
+        self._single = opener(1, lone_threads)
         self._columns = self._single(np.zeros((1, SIDE, SIDE), np.uint8)).shape[1]
         self._single_lock, self._batch_lock = threading.Lock(), threading.Lock()
         self._sessions: list[Session] = []
