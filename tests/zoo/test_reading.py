@@ -58,12 +58,41 @@ def test_digits_that_touch_are_split(reader, text):
     assert reader.read(picture).text == text
 
 
+def on_a_form(text, spacing, drop=0, degrees=0):
+    """Each character in a printed box, `drop` pixels below its middle. A space leaves one empty."""
+    form = np.zeros((400, 200 + (120 + spacing) * len(text)), np.uint8)
+    for place, character in enumerate(text):
+        left = 100 + (120 + spacing) * place
+        cv2.rectangle(form, (left, 120), (left + 120, 280), 255, 2)
+        if character != " ":
+            digit = ink(character, margin=5)
+            form[145 + drop :, left + 20 :][: digit.shape[0], : digit.shape[1]] |= digit
+    turn = cv2.getRotationMatrix2D((form.shape[1] / 2, 200), degrees, 1)
+    return ~cv2.warpAffine(form, turn, form.shape[::-1])
+
+
+@given(
+    st.text("0123457", min_size=1, max_size=6),
+    st.integers(0, 2),
+    st.sampled_from([0, 15, 40]),
+    st.sampled_from([0, 15, 28]),
+    st.floats(-5, 5),
+)
+def test_the_boxes_of_a_form_are_not_writing(reader, text, empty, spacing, drop, degrees):
+    assert reader.read(on_a_form(text + " " * empty, spacing, drop, degrees)).text == text
+
+
+def test_a_box_with_no_digit_in_it_is_a_picture(reader):
+    assert reader.read(on_a_form("*", 0)).text == ""
+
+
 def test_every_variant_reads_a_number_as_a_number():
     assert {len(zoo.Classifier(name).read(ink("42")).text) for name in zoo.names()} == {2}
 
 
 @pytest.mark.parametrize(
-    ("drawn", "read"), [("4*2", "4?2"), ("3.14", "3?14"), ("-5", "?5"), ("*", ""), ("*2*", "")]
+    ("drawn", "read"),
+    [("4*2", "4?2"), ("3.14", "3?14"), (".5", "?5"), ("-5", "?5"), ("*", ""), ("*2*", "")],
 )
 def test_what_cannot_be_read_is_never_dropped_silently(reader, drawn, read):
     reading = reader.read(ink(drawn))

@@ -1,13 +1,12 @@
 """From ink to rows of digits. A judge, the net with a not-a-digit class, settles the doubts."""
 
-import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from zoo.mnist import DIGITS, Floats, Pixels
-from zoo.reading import cutting, grouping
+from zoo.reading import cutting, frames, grouping
 from zoo.reading.pieces import Piece, connected, trimmed
 
 MOST_MARKS = 3_000
@@ -36,7 +35,7 @@ def rows_of_digits(ink: Pixels, scores: Callable[[Pixels], Floats]) -> list[list
     marks = connected(whole, bridge=min(round(whole.pen / 2), 3), most=MOST_MARKS)
     if marks is None:
         raise TooManyMarksError
-    marks = _without_edges(marks, ink.shape, judge)
+    marks = frames.unframed(_without_edges(marks, ink.shape, judge), judge)
     if not marks:
         return []
     longest = max(marks, key=lambda mark: mark.size)
@@ -115,16 +114,19 @@ def _rows(pieces: list[Piece]) -> list[list[Piece]]:
 
 
 def _with_points(row: list[Piece], dots: list[Piece]) -> list[Piece]:
-    """A dot low between two digits may be a decimal point, and "3.14" must not read as 314."""
-    complete = row[:1]
-    for before, after in itertools.pairwise(row):
-        base, height = (before.bottom + after.bottom) / 2, (before.height + after.height) / 2
+    """A dot low before a digit may be a decimal point: "3.14" is not 314, nor ".5" a 5."""
+    complete = []
+    for before, after in zip([None, *row], row, strict=False):
+        near = before or after
+        base, height = (near.bottom + after.bottom) / 2, (near.height + after.height) / 2
+        # With no digit to its left a dot is more often dirt, so it must be closer and bolder.
+        start, least = (before.right, 0.8) if before else (after.left - 0.4 * height, 1.0)
         points = [
             dot
             for dot in dots
-            if before.right <= dot.left + dot.width / 2 <= after.left
-            and abs(dot.bottom - base) < height / 5
-            and dot.size >= 0.8 * before.pen
+            if start <= dot.left + dot.width / 2 <= after.left
+            and abs(dot.bottom - base) < height / (5 if before else 8)
+            and dot.size >= least * near.pen
         ]
         complete += [*(replace(point, is_point=True) for point in points[:1]), after]
     return complete
