@@ -30,6 +30,7 @@ class Recipe:
     l2: Amount = 0.0
     bias_rate: Positive = 1.0
     smoothing: Share = 0.0
+    sharpness: Positive = 1.0
     batch_norm: bool = False
     precision: Literal["float32", "bfloat16"] = "float32"
 
@@ -39,7 +40,9 @@ class Recipe:
     shear: Amount = 0.0
     rotate: Amount = 0.0
     elastic: Amount = 0.0
+    taper: Share = 0.0
     pen_digits: Pool = 0
+    tracings: Annotated[int, Ge(0), Le(30)] = 0
     scribbles: Pool = 0
 
     log_every: Count = 100

@@ -12,7 +12,7 @@ import zoo
 from bench import children
 from zoo import machine, mnist
 from zoo.recipe import Recipe
-from zoo.training import boosting, objective
+from zoo.training import boosting, feed, objective
 
 IMAGES, LABELS = mnist.test_set().take(slice(-500, None))
 BRIEF = {"steps": 40, "log_every": 10, "batch": 32}
@@ -57,6 +57,7 @@ def test_the_command_trains_logs_and_saves_a_run_that_works_as_a_name(command, t
     ("name", "settings", "stop"),
     [
         ("lenet5_relu", {"dropout": 0.3, "shift": 2, "elastic": 1, "batch_norm": True}, 20),
+        ("lenet5_relu", {"rotate": 20, "taper": 0.9, "smoothing": 0.1, "sharpness": 2}, 20),
         ("lenet_caffe", {"filters": "4,4", "units": "16"}, 40),
         ("lenet4_boosted", {"init": "glorot"}, 60),
     ],
@@ -150,6 +151,38 @@ def test_folding_batch_norm_keeps_what_was_learnt(tmp_path):
     answers = zoo.load(tmp_path)(mnist.as_input(IMAGES)).numpy().argmax(1)
     assert np.mean(answers == LABELS) == pytest.approx(seen[-1], abs=0.003)
     assert seen[-1] > 0.8
+
+
+def test_distortion_tapers_off_over_the_last_steps():
+    recipe = Recipe(batch=1024, shift=3, taper=0.5)
+    same = mnist.Examples(IMAGES[[0] * 9], LABELS[[0] * 9])
+    clean = [
+        np.isclose(images, mnist.as_input(IMAGES[:1])).all(axis=(1, 2, 3)).mean()
+        for images, _ in feed.batches(same, recipe, (0,), 0, 80)
+    ]
+    by_quarter = np.reshape(clean, (4, -1)).mean(axis=1)
+    np.testing.assert_allclose(by_quarter, [0, 0, 0.25, 0.75], atol=0.06)
+
+
+def test_sharpness_gives_back_the_confidence_that_smoothing_takes(tmp_path):
+    confidence = {}
+    for sharpness in (1, 3):
+        run = tmp_path / str(sharpness)
+        zoo.train("softmax", run, steps=300, rate=0.01, smoothing=0.4, sharpness=sharpness)
+        confidence[sharpness] = np.median(np.max(zoo.load(run)(mnist.as_input(IMAGES)), axis=1))
+    assert confidence[1] < 0.64
+    assert confidence[3] > 0.9
+
+
+def test_tracings_are_the_training_digits_in_other_pens():
+    plain, validation = feed.split(Recipe(), 0)
+    training, same_validation = feed.split(Recipe(tracings=2), 0)
+    traced = training.take(slice(len(plain.labels), None))
+    np.testing.assert_array_equal(validation.images, same_validation.images)
+    assert len(plain.labels) < len(traced.labels) <= 2 * len(plain.labels)
+    assert not np.array_equal(traced.images[0], traced.images[1])
+    answers = zoo.Classifier("lenet5_distorted").probabilities(traced.images).argmax(1)
+    assert np.mean(answers == traced.labels) > 0.97
 
 
 def test_caffes_step_adds_decay_to_the_gradient_and_doubles_the_bias_rate():

@@ -30,12 +30,18 @@ def split(recipe: Recipe, seed: int) -> tuple[Examples, Examples | None]:
     elif recipe.holdout == "last":
         held[count - count // 10 :] = True
     training = everything.take(~held)
+    parts = [training]
     if recipe.pen_digits or recipe.scribbles:
         from zoo.pen import generated
 
-        # MNIST is repeated so that real hands stay about a third of the digits.
-        real = [training] * max(1, round(recipe.pen_digits / 2 / len(training.labels)))
-        training = mnist.joined(*real, generated(recipe.pen_digits, recipe.scribbles, seed))
+        # MNIST is repeated so that there is about one of its digits to two that are generated.
+        parts *= max(1, round(recipe.pen_digits / 2 / len(training.labels)))
+        parts.append(generated(recipe.pen_digits, recipe.scribbles, seed))
+    if recipe.tracings:
+        from zoo.pen.tracing import retraced  # Its scikit-image is slow to import.
+
+        parts.append(retraced(training, recipe.tracings, seed))
+    training = mnist.joined(*parts)
     return training, everything.take(held) if held.any() else None
 
 
@@ -56,7 +62,11 @@ def batches(
             epochs, places = np.divmod(chunk * size + np.arange(size), count)
             picks = [order(int(epoch))[places[epochs == epoch]] for epoch in np.unique(epochs)]
             images, labels = examples.take(np.concatenate(picks))
-            images = distort(images, recipe, np.random.default_rng([*seed, _DISTORTION, chunk]))
+            rng = np.random.default_rng([*seed, _DISTORTION, chunk])
+            # The examples are in random order, so the first few are as good a choice as any.
+            steps_left = last_step - chunk * steps_per_chunk
+            distorted = round(size * steps_left / max(steps_left, recipe.taper * last_step))
+            images[:distorted] = distort(images[:distorted], recipe, rng)
             yield images.reshape(-1, recipe.batch, SIDE, SIDE, 1), labels.reshape(-1, recipe.batch)
 
     signature = (

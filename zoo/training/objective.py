@@ -22,6 +22,8 @@ def loss(recipe: Recipe) -> Callable[[Tensor, Tensor], Tensor]:
 
     def of_each(labels: Tensor, logits: Tensor) -> Tensor:
         classes = logits.shape[-1]
+        if recipe.sharpness != 1:
+            logits = logits / recipe.sharpness
         targets = ops.one_hot(ops.cast(ops.reshape(labels, [-1]), "int32"), classes)
         targets = targets * (1 - recipe.smoothing) + recipe.smoothing / classes
         if recipe.loss == "squared":
