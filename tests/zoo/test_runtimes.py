@@ -1,3 +1,5 @@
+import subprocess
+import sys
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
@@ -5,6 +7,7 @@ import numpy as np
 import pytest
 
 import zoo
+from bench import children
 from tests.helpers import ink
 from zoo import mnist, runtimes
 
@@ -56,3 +59,26 @@ def test_a_missing_runtime_says_how_to_install_it(monkeypatch):
     monkeypatch.setattr("importlib.util.find_spec", lambda name: None)
     with pytest.raises(zoo.UsageError, match=r'pip install "\.\[openvino\]"'):
         zoo.Classifier(runtime="openvino")
+
+
+ELSEWHERE = {
+    "after a fork": "multiprocessing.get_context('fork').Process(target=score).start()",
+    "after the main thread": "threading.Timer(0.3, score).start()",
+}
+
+
+@pytest.mark.parametrize("runtime", ["litert", "fast"])
+@pytest.mark.parametrize("start", ELSEWHERE.values(), ids=ELSEWHERE)
+def test_a_classifier_in_use_goes_on_working(runtime, start):
+    program = f"""
+import multiprocessing, threading, zoo
+classifier, images = zoo.Classifier("deep_mnist_valid", "{runtime}"), zoo.mnist.test_set().images
+def score():
+    singly = [classifier.probabilities(image[None]).argmax() for image in images[:600]]
+    print(singly == list(classifier.probabilities(images[:600]).argmax(1)), flush=True)
+score()
+{start}
+"""
+    command = [sys.executable, "-c", program]
+    printed = subprocess.check_output(command, env=children.environment(), text=True, timeout=120)
+    assert printed.split() == ["True", "True"]

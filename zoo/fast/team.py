@@ -4,9 +4,9 @@ A stage takes microseconds, less than it takes to wake a thread, so helpers spin
 line for each. A job that no helper has taken up is taken back, so none is ever waited for.
 """
 
+import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
 
 import numpy as np
 
@@ -17,8 +17,8 @@ _IDLE, _BUSY = -1, -2  # Any other entry is a job.
 _LINE = 16  # Entries from one helper's to the next, so that no two share a cache line.
 # A thread looks at the board for some microseconds, then gives way: its partner may share its core.
 _LOOKS = 20_000
-_PATIENCE = 100  # Times that a helper gives way, some half a millisecond, before it goes to sleep.
-_SOON = 1e-3  # Seconds. Calls further apart than this would find the helpers asleep again.
+_PATIENCE = 400  # Times that an idle helper gives way, in about a millisecond, before it ends.
+_SOON = 3e-4  # Seconds. Calls much further apart than this would find the helpers gone again.
 
 
 @inlined
@@ -64,17 +64,18 @@ class Team:
     def __init__(self, threads: int, assist: Callable[[np.ndarray, int], None]) -> None:
         self.board = aligned(np.full(threads * _LINE, _IDLE, np.int64))
         self._assist = assist
-        self._pool = ThreadPoolExecutor(threads)
-        self._shifts: dict[int, Future[None] | None] = dict.fromkeys(range(1, threads))
+        self._helpers = {helper: threading.Thread() for helper in range(1, threads)}
         self._missed_at = 0.0
         if threads > 1:
             assist(self.board, 1)  # Compile it now: in a helper that would hold the callers' GIL.
 
     def missed(self) -> None:
-        """A helper's share was left to the caller. Wake it, if images are coming thick and fast."""
+        """A helper's share was left to the caller. Start it, if images are coming quickly."""
         before, self._missed_at = self._missed_at, time.perf_counter()
         if self._missed_at - before > _SOON:
             return
-        for helper, shift in self._shifts.items():
-            if shift is None or shift.done():
-                self._shifts[helper] = self._pool.submit(self._assist, self.board, helper)
+        for helper, thread in self._helpers.items():
+            if not thread.is_alive():
+                thread = threading.Thread(target=self._assist, args=(self.board, helper))
+                self._helpers[helper] = thread
+                thread.start()

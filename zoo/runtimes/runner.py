@@ -1,5 +1,8 @@
 """What every runtime shares: batching, streams, and safety between threads."""
 
+import contextlib
+import functools
+import os
 import threading
 from collections import deque
 from collections.abc import Callable
@@ -35,7 +38,8 @@ class Runner:
         self._columns = self._single(np.zeros((1, SIDE, SIDE), np.uint8)).shape[1]
         self._single_lock, self._batch_lock = threading.Lock(), threading.Lock()
         self._sessions: list[Session] = []
-        self._helpers = ThreadPoolExecutor(max(1, settings.streams - 1))
+        # A pool for each process, since a fork leaves the threads behind.
+        self._helpers = functools.cache(lambda _: ThreadPoolExecutor(settings.streams - 1))
 
     def __call__(self, images: Pixels) -> Floats:
         count = len(images)
@@ -57,7 +61,10 @@ class Runner:
         with self._batch_lock:
             while len(self._sessions) < streams:
                 self._sessions.append(self._opener(batch, threads))
-            helping = [self._helpers.submit(stream, other) for other in self._sessions[1:streams]]
+            helping = []
+            with contextlib.suppress(RuntimeError):  # No pool takes work once the main thread ends.
+                for session in self._sessions[1:streams]:
+                    helping.append(self._helpers(os.getpid()).submit(stream, session))
             try:
                 stream(self._sessions[0])
             finally:
