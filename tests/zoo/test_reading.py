@@ -25,7 +25,7 @@ def share_right(reader, labelled):
 
 
 @given(
-    st.sampled_from("0123457"),
+    st.sampled_from("01234578"),
     st.integers(40, 500),
     st.floats(0.02, 0.12),
     st.tuples(*[st.integers(0, 400)] * 4),

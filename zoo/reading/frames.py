@@ -43,14 +43,20 @@ def _off_the_lines(mark: Piece) -> list[Piece] | None:
     solid = cv2.morphologyEx(solid, cv2.MORPH_OPEN, stray, borderValue=0)
     if not solid.any():
         return None
-    centre, (width, height), degrees = cv2.minAreaRect(_outline(solid))
-    if np.count_nonzero(solid) <= _SQUARENESS * width * height:
+    shape = _outline(solid)
+    centre, (width, height), degrees = cv2.minAreaRect(shape)
+    if cv2.contourArea(shape) <= _SQUARENESS * max(width * height, cv2.contourArea(outline)):
         return None
 
     y, x = np.nonzero(mask)
     upright = (x + 1j * y - complex(*centre)) * np.exp(-1j * np.radians(degrees)) / mark.pen
-    on_line = _in_full_rows(upright.imag, upright.real, width / mark.pen)
-    on_line |= _in_full_rows(upright.real, upright.imag, height / mark.pen)
+    on_line = np.zeros(len(x), bool)
+    sides = (upright.imag, upright.real, height, width), (upright.real, upright.imag, width, height)
+    for across, along, apart, length in sides:
+        straight = _in_full_rows(across, along, length / mark.pen)
+        if not straight.any() or np.ptp(across[straight]) < 0.9 * apart / mark.pen:
+            return None  # Opposite sides must both be ruled.
+        on_line |= straight
     lines = np.zeros_like(mask)
     lines[y[on_line], x[on_line]] = 255
     # Where a line is fatter than elsewhere, a stroke lies along it.
