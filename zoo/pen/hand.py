@@ -22,6 +22,8 @@ _SIZE = 72  # Pixels at which a drawing is inked, before it is normalised like a
 def digit(value: int, rng: Rng) -> list[Stroke]:
     styles = DIGIT_STYLES[value]
     drawing = follow(styles[rng.integers(len(styles))], rng)
+    if value == 1 and _has_level_head(drawing):  # Bent so far that anyone would read a 7.
+        return digit(value, rng)
     if len(drawing) > 1 and rng.random() < 0.06:  # The pen is not lifted between strokes.
         drawing = [np.vstack(drawing)]
     return [_with_loose_end(_with_loose_end(stroke[::-1], rng)[::-1], rng) for stroke in drawing]
@@ -49,10 +51,16 @@ def inked(drawing: list[Stroke], rng: Rng) -> Pixels:
         drawing = [_wobbly(stroke, rng) for stroke in drawing]
     if rng.random() < 0.08:
         drawing = _with_gap(drawing, rng)
-    pen = _SIZE * np.exp(rng.uniform(np.log(0.03), np.log(0.19)))
+    pen = _SIZE * np.exp(rng.uniform(np.log(0.03), np.log(0.17)))
     margin = int(pen) + 6
     side = _SIZE + 2 * margin
     return normalise(strokes.draw([stroke + margin for stroke in drawing], side, side, pen))
+
+
+def _has_level_head(drawing: list[Stroke]) -> bool:
+    first = strokes.fitted(drawing, 1, axis=1)[0]
+    run, fall = first[np.argmax(first[:, 0] - 2 * first[:, 1])] - first[0]
+    return bool(run > 0.18 and -fall < run * np.tan(np.radians(24)))
 
 
 def _with_loose_end(stroke: Stroke, rng: Rng) -> Stroke:
@@ -146,7 +154,7 @@ def _bent(drawing: list[Stroke], rng: Rng) -> list[Stroke]:
     waves = np.sin(points @ rng.normal(0, 3.5, (2, 3)) + rng.uniform(0, 2 * np.pi, 3))
     points += waves @ rng.normal(0, 0.02, (3, 2))
     stretch, slant, tilt = (
-        np.exp(rng.normal(0.03, 0.22)),
+        np.exp(rng.normal(-0.02, 0.21)),
         rng.normal(-0.1, 0.19),
         rng.normal(0, 0.07),
     )
