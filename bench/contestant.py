@@ -113,9 +113,8 @@ class Contestant:
             "images_per_second": statistics.median(self._rates),
         }
 
-    def _runner(self, settings: Settings, lone_threads: int = 0) -> Runner:
-        lone_threads = lone_threads or self._runtime.lone_threads()[0]
-        return Runner(self._opener, settings, self._runtime.batches_per_call, lone_threads)
+    def _runner(self, settings: Settings, lone_threads: int | None = None) -> Runner:
+        return self._runtime.runner(self._opener, settings, lone_threads)
 
     def _throughput_call(self, runner: Runner, seconds: float) -> tuple[int, timing.Call]:
         """A warmed-up call of whole batches, that takes about `seconds`."""

@@ -164,9 +164,10 @@ def _chunk_starts(stage: Stage) -> np.ndarray:
     return np.flatnonzero((index - run_start) % LANES == 0)
 
 
-def _parts(stage: Stage, starts: np.ndarray) -> np.ndarray:
+def _parts(
+    stage: Stage, targets: np.ndarray, sources: np.ndarray, starts: np.ndarray
+) -> np.ndarray:
     """For each part of each size of team: a span of chunks, and the sums that those read."""
-    targets, sources, _ = _addresses(stage)
     vectors = 1 if stage.kernel is None else _dimensions(stage)[2]
     rows, columns = np.divmod(sources // LANES, vectors)
     # Where a chunk's spare lanes write over the next one, the same core must do both, in order.
@@ -201,7 +202,7 @@ def _finish(stage: Stage, last: bool, ints: _Pool, floats: _Pool) -> dict[str, i
     distinct, which = np.unique(constants.swapaxes(0, 1).astype("f"), axis=0, return_inverse=True)
     places = floats.add(distinct) + which.ravel() * distinct[0].size
     return {
-        "part_table": ints.add(_parts(stage, starts)),
+        "part_table": ints.add(_parts(stage, targets, sources, starts)),
         "chunk_table": ints.add(np.column_stack([targets[starts], places, sources[starts]])),
         "mix_taps": sources.shape[1],
         "mix_sums": stage.mix.weights is not None,

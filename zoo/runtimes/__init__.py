@@ -36,6 +36,10 @@ class Runtime:
         choices = {"any": [1, cores], "all": [cores], "one": [cores, 1]}[self.threads]
         return list(dict.fromkeys(choices))
 
+    def runner(self, opener: Opener, settings: Settings, lone_threads: int | None = None) -> Runner:
+        lone_threads = lone_threads or self.lone_threads()[0]
+        return Runner(opener, settings, self.batches_per_call, lone_threads)
+
 
 RUNTIMES = {
     # A call of `predict` costs tens of milliseconds, so each is given many batches.
@@ -78,5 +82,4 @@ def opener(source: Source, name: str) -> Opener:
 
 def start(source: Source, name: str = DEFAULT) -> Runner:
     runtime = find(name)
-    settings, lone_threads = runtime.settings(), runtime.lone_threads()[0]
-    return Runner(opener(source, name), settings, runtime.batches_per_call, lone_threads)
+    return runtime.runner(opener(source, name), runtime.settings())

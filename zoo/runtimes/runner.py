@@ -27,7 +27,7 @@ class Settings(NamedTuple):
 
 class Runner:
     def __init__(
-        self, opener: Opener, settings: Settings, batches_per_call: int = 1, lone_threads: int = 1
+        self, opener: Opener, settings: Settings, batches_per_call: int, lone_threads: int
     ) -> None:
         """`lone_threads` are for a call with one image."""
         self._span = settings.batch * batches_per_call
