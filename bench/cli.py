@@ -86,7 +86,7 @@ def handwriting(
     out: Out,
     model: Annotated[list[str] | None, Option(help="Every variant unless given.")] = None,
     numbers: Annotated[
-        int | None, Option(min=2, max=30, help="Also score numbers of this many digits.")
+        int | None, Option(min=2, max=30, help="Also score numbers this long, and touching pairs.")
     ] = None,
     overwrite: Overwrite = False,
 ) -> None:

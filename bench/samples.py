@@ -98,8 +98,10 @@ def sketches(drawings: list[Drawing]) -> list[Sample]:
     ]
 
 
-def numbers(drawings: list[Drawing], length: int, count: int) -> list[Sample]:
-    """Numbers, each from one writer's digits, of uneven size, level and spacing."""
+def numbers(
+    drawings: list[Drawing], length: int, count: int, touching: bool = False
+) -> list[Sample]:
+    """Numbers, each from one writer's digits, of uneven size and level, spaced or touching."""
     by_writer: dict[str, list[Drawing]] = {}
     for drawing in drawings:
         if len(drawing.label) == 1:
@@ -113,24 +115,36 @@ def numbers(drawings: list[Drawing], length: int, count: int) -> list[Sample]:
         hand = hands[rng.integers(len(hands))]
         digits = [hand[choice] for choice in rng.integers(len(hand), size=length)]
         label = "".join(digit.label for digit in digits)
-        samples.append(
-            Sample(f"number {index + 1}", label, functools.partial(_number, digits, index))
-        )
+        picture = functools.partial(_number, digits, index, touching)
+        samples.append(Sample(f"number {index + 1}", label, picture))
     return samples
 
 
-def _number(digits: list[Drawing], seed: int) -> Pixels:
+def _number(digits: list[Drawing], seed: int, touching: bool) -> Pixels:
     rng = np.random.default_rng(seed)
     height = rng.uniform(80, 160)
     pen = height * rng.uniform(0.03, 0.09)
-    lines, left = [], height / 3
+    placed_digits, left = [], height / 3
     for digit in digits:
         part = strokes.fitted(digit.strokes, height * rng.uniform(0.85, 1.15))
         width, tall = strokes.extent(part)
         corner = np.array([left, height * rng.uniform(0.9, 1.1) - tall / 2])
-        lines += [stroke + corner for stroke in part]
+        placed_digits.append([stroke + corner for stroke in part])
         left += width + pen + height * rng.uniform(0, 0.35)
-    return ~strokes.draw(lines, round(left + height / 3), round(2 * height), pen)
+    size = round(left + height / 3), round(2 * height)
+    if touching:
+        inks = (strokes.draw(digit, *size, pen) for digit in placed_digits)
+        return ~functools.reduce(pushed_together, inks)
+    return ~strokes.draw([stroke for digit in placed_digits for stroke in digit], *size, pen)
+
+
+def pushed_together(first: Pixels, second: Pixels) -> Pixels:
+    """The second's ink slid to the left until it overlaps the first's by a pixel."""
+    columns = np.arange(first.shape[1])
+    ends = np.where(first > 127, columns, -np.inf).max(axis=1)
+    starts = np.where(second > 127, columns, np.inf).min(axis=1)
+    gap = np.nan_to_num((starts - ends).min(), posinf=0)  # They may share no row.
+    return np.maximum(first, np.roll(second, -int(gap), axis=1))
 
 
 def named_sets(paths: list[Path], number_length: int | None) -> dict[str, list[Sample]]:
@@ -145,4 +159,5 @@ def named_sets(paths: list[Path], number_length: int | None) -> dict[str, list[S
         sets[name] = sketches(drawings)
         if number_length and (made := numbers(drawings, number_length, min(1000, len(drawings)))):
             sets[f"{name}, {number_length} digits"] = made
+            sets[f"{name}, 2 touching"] = numbers(drawings, 2, len(made), touching=True)
     return sets

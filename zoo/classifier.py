@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 from zoo import registry, runtimes
 from zoo.errors import UsageError
 from zoo.files import PathLike
-from zoo.mnist import DIGITS, SIDE, Floats
+from zoo.mnist import DIGITS, SEVERAL, SIDE, Floats
 from zoo.reading.decode import Picture, as_bytes
 from zoo.reading.finder import Found, find_digits
 from zoo.reading.result import Digit, Reading
@@ -14,7 +14,9 @@ from zoo.sources import Source
 
 # A part is not read if its chance of being no digit is higher than this. Among parts that are
 # clearly digits, it is far more likely to be one too.
-_REFUSE, _REFUSE_IN_A_NUMBER, _CLEAR = 0.3, 0.85, 0.02
+_REFUSE, _REFUSE_IN_A_NUMBER, _CLEAR = 0.4, 0.85, 0.02
+# What is several digits has mostly been cut apart by now, so it is far rarer than in training.
+_SEVERAL_ODDS = 0.1
 
 
 class Classifier:
@@ -46,7 +48,7 @@ class Classifier:
         if not found.parts:
             return Reading("", [], found.note)
         scores = [self._run(part.image[None])[0] for part in found.parts]
-        doubts = [float(row[DIGITS]) if len(row) > DIGITS else None for row in scores]
+        doubts = [_not_a_digit(row) if len(row) > DIGITS else None for row in scores]
         in_a_number = sum((doubt or 0) < _CLEAR for doubt in doubts) > max(1, len(doubts) / 2)
         limit = 1 if found.untouched else _REFUSE_IN_A_NUMBER if in_a_number else _REFUSE
         digits = []
@@ -54,3 +56,8 @@ class Classifier:
             value = None if part.is_point or (doubt or 0) > limit else int(row[:DIGITS].argmax())
             digits.append(Digit(value, row[:DIGITS], part.box, part.image, part.row, doubt))
         return Reading.of(digits)
+
+
+def _not_a_digit(scores: Floats) -> float:
+    discount = (1 - _SEVERAL_ODDS) * scores[SEVERAL:].sum()
+    return min(1.0, float((scores[DIGITS:].sum() - discount) / (1 - discount)))

@@ -58,7 +58,7 @@ def _multiply_adds(layer: keras.Layer) -> int:
 
 
 def up_to_logits(model: keras.Model) -> keras.Model | None:
-    """The model without its last softmax, and with the not-a-digit logit where there is one."""
+    """The model without its last softmax, and with any logits for what is not one digit."""
     image, made = calls(model)
     last = made[-1].layer
     bare = getattr(last, "activation", None) is keras.activations.softmax and not last.weights
@@ -89,7 +89,7 @@ def rewired(model: keras.Model, call: Any) -> keras.Model:
 
 
 def with_not_a_digit(model: keras.Model) -> keras.Model:
-    """The model with an eleventh column, the chance of not a digit, if it has that class."""
+    """The model with a further column for the chance of each class that is not one digit."""
     image, made = calls(model)
     if not _has_not_a_digit(made):
         return model

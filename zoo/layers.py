@@ -160,7 +160,7 @@ class RadialBasis(keras.Layer):
 
 @_serializable
 class DigitScores(keras.Layer):
-    """The ten digits' logits, less the not-a-digit logit that follows them."""
+    """The ten digits' logits, less those for what is not one digit, which follow them."""
 
     def call(self, inputs: Tensor) -> Tensor:
         return inputs[:, :10]

@@ -25,6 +25,7 @@ Floats = NDArray[np.float32]
 
 SIDE = 28
 DIGITS = 10
+NOT_A_DIGIT, SEVERAL = DIGITS, DIGITS + 1  # The further classes that a net may have.
 _DATA = Path(__file__).parent / "data"
 _WAY_OUT = "Set MNIST_DIR to a folder with intact copies of MNIST's IDX files, gzipped or not."
 

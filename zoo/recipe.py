@@ -15,7 +15,7 @@ Pool = Annotated[int, Ge(0), Le(2_000_000)]
 
 @dataclass(frozen=True)
 class Recipe:
-    optimizer: Literal["adam", "sgd"] = "adam"
+    optimizer: Literal["adam", "muon", "sgd"] = "adam"
     rate: Positive = 1e-3
     schedule: Literal["constant", "one_cycle", "inverse"] = "constant"
     batch: Annotated[int, Gt(0), Le(10_000)] = 128

@@ -1,6 +1,8 @@
 import gzip
 import json
 
+import cv2
+import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -52,6 +54,16 @@ def test_a_strokes_file_is_scored_beside_the_usual_methods(command, tmp_path, sa
     assert table["pen", "read"] == 1
     assert table["pen", "shrink the pad"] < table["pen", "crop to the ink"]
     assert table["pen, 3 digits", "read"] > 0.9
+    assert table["pen, 2 touching", "read"] > 0.7
+
+
+def test_a_touching_pair_is_one_mark_with_all_of_its_ink():
+    drawings = [samples.Drawing(digit, written(digit), "") for digit in "0237"]
+    spaced, touching = (samples.numbers(drawings, 2, 20, touching) for touching in (False, True))
+    for apart, together in zip(spaced, touching, strict=True):
+        before, after = (np.uint8(sample.picture() < 128) for sample in (apart, together))
+        assert cv2.connectedComponents(after)[0] == 2
+        assert after.sum() == pytest.approx(before.sum(), rel=0.02)
 
 
 anything = st.recursive(

@@ -1,5 +1,6 @@
 """Digits, numbers, photos and doodles."""
 
+import functools
 import io
 
 import cv2
@@ -12,7 +13,8 @@ import zoo
 from bench import photos, samples
 from tests.helpers import ink
 from tests.saved_files import encoded
-from zoo import mnist
+from zoo import mnist, strokes
+from zoo.pen.numbers import several_digits
 
 
 @pytest.fixture(scope="module")
@@ -51,11 +53,37 @@ def test_rows_of_digits_come_in_reading_order(reader, rows, gap):
     assert reader.read(ink("\n".join(rows), gap=gap)).text == "\n".join(rows)
 
 
-@pytest.mark.parametrize("text", ["42", "20", "00", "73", "2020"])
-def test_digits_that_touch_are_split(reader, text):
-    picture = ink(text, gap=0.02)
-    assert cv2.connectedComponents(picture)[0] - 1 <= len(text)
-    assert reader.read(picture).text == text
+def touching(text, pen=7):
+    inks = np.zeros((len(text), 190, 900), np.uint8)
+    for place, digit in enumerate(text):
+        drawn = ink(digit, pen=pen)
+        inks[place, : drawn.shape[0], 150 * place :][:, : drawn.shape[1]] = drawn
+    return functools.reduce(samples.pushed_together, inks)
+
+
+@pytest.mark.parametrize("pen", [4, 10])
+@pytest.mark.parametrize("text", ["42", "20", "00", "73", "08", "53", "304", "2020", "75024"])
+def test_digits_that_touch_are_split(reader, text, pen):
+    reading = reader.read(touching(text, pen))
+    assert reading.text == text
+    assert all(abs(digit.box[3] - digit.box[1] - 100 - pen) < 15 for digit in reading.digits)
+
+
+def test_a_page_on_which_all_digits_touch(reader):
+    rows = ["20", "42", "304", "00", "73", "2020"]
+    assert reader.read(np.vstack([touching(row) for row in rows])).text == "\n".join(rows)
+
+
+@given(st.integers(0, 2**32), st.integers(6, 300), st.floats(0.01, 0.2))
+def test_any_run_of_digits_gives_boxes_within_the_picture(reader, seed, height, pen):
+    drawing = strokes.fitted(several_digits(np.random.default_rng(seed)), height, axis=1)
+    width = int(strokes.extent(drawing)[0])
+    picture = strokes.draw([s + 40 for s in drawing], width + 80, height + 80, pen * height)
+    for digit in reader.read(picture).digits:
+        left, top, right, bottom = digit.box
+        assert 0 <= left < right <= width + 80
+        assert 0 <= top < bottom <= height + 80
+        assert 0 <= digit.not_a_digit <= 1
 
 
 def on_a_form(text, spacing, drop=0, degrees=0):
@@ -156,4 +184,5 @@ def test_real_digits_numbers_and_doodles(reader, handwriting):
     )
     assert share_right(reader, samples.sketches(digits)) >= 0.98  # The aim is 0.99.
     assert share_right(reader, samples.numbers(digits, 5, 1000)) >= 0.93  # The aim is 0.95.
+    assert share_right(reader, samples.numbers(digits, 2, 500, touching=True)) >= 0.88
     assert share_right(reader, samples.sketches(doodles)) >= 0.85

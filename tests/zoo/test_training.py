@@ -10,7 +10,10 @@ import pytest
 
 import zoo
 from bench import children
-from zoo import machine, mnist
+from tests.helpers import ink
+from zoo import graph, machine, mnist
+from zoo.pen.tracing import retraced
+from zoo.reading.normalise import normalise
 from zoo.recipe import Recipe
 from zoo.training import boosting, feed, objective
 
@@ -58,6 +61,7 @@ def test_the_command_trains_logs_and_saves_a_run_that_works_as_a_name(command, t
     [
         ("lenet5_relu", {"dropout": 0.3, "shift": 2, "elastic": 1, "batch_norm": True}, 20),
         ("lenet5_relu", {"rotate": 20, "taper": 0.9, "smoothing": 0.1, "sharpness": 2}, 20),
+        ("lenet_300_100", {"optimizer": "muon", "weight_decay": 0.1}, 20),
         ("lenet_caffe", {"filters": "4,4", "units": "16"}, 40),
         ("lenet4_boosted", {"init": "glorot"}, 60),
     ],
@@ -127,7 +131,7 @@ def test_a_diverging_run_stops_with_a_message(command, tmp_path):
     ("setting", "message"),
     [
         ("rat=1", "optimizer, rate"),
-        ("optimizer=rmsprop", "'adam' or 'sgd'"),
+        ("optimizer=rmsprop", "'adam', 'muon' or 'sgd'"),
         ("rate=-1", "greater than 0"),
         ("rate=nan", "finite"),
         ("batch=many", "integer"),
@@ -151,6 +155,37 @@ def test_folding_batch_norm_keeps_what_was_learnt(tmp_path):
     answers = zoo.load(tmp_path)(mnist.as_input(IMAGES)).numpy().argmax(1)
     assert np.mean(answers == LABELS) == pytest.approx(seen[-1], abs=0.003)
     assert seen[-1] > 0.8
+
+
+@pytest.mark.parametrize("shape", [(3, 3, 16, 48), (40, 90)])
+@pytest.mark.parametrize("precision", ["float32", "bfloat16"])
+def test_muon_steps_about_as_far_along_weak_directions_as_along_strong(shape, precision):
+    noise = np.random.default_rng(0).normal(size=shape).reshape(-1, shape[-1])
+    left, _, right = np.linalg.svd(noise, full_matrices=False)
+    gradient = left * np.geomspace(1, 0.03, len(right)) @ right
+    kernel = keras.Variable(np.zeros(shape, "f"))
+    muon = objective.optimizer(Recipe("muon", rate=1.0, precision=precision), steps=1)
+    muon.apply([keras.ops.convert_to_tensor(gradient.reshape(shape), "float32")], [kernel])
+    step = -kernel.numpy().reshape(gradient.shape)
+    along = np.diag(left.T @ step @ right.T)
+    assert 0 < along.max() < 2 * along.min()
+    assert step.std() == pytest.approx(0.2, rel=0.2)
+
+
+def test_several_digits_are_not_a_digit_to_a_net_with_no_class_for_them(tmp_path):
+    small = {"plan": "16c5/2 pool 64", "steps": 150, "precision": "float32", "tracings": 0}
+    zoo.train("lenet_sketch", tmp_path, several=False, pen_digits=300, scribbles=1000, **small)
+    model = graph.with_not_a_digit(zoo.load(tmp_path))
+    (scores,) = model(mnist.as_input(normalise(ink("42"))[None]))
+    assert scores.shape == (11,)
+    assert scores[10] > 0.5
+
+
+def test_rare_shapes_are_traced_more_often():
+    images = np.array([normalise(ink(digit)) for digit in "1" * 40 + "00"])
+    traced = retraced(mnist.Examples(images, np.ones(42, np.uint8)), 5, seed=0).images
+    assert len(traced) == 5 * 42
+    assert np.mean(traced[:, 14, 14] == 0) > 0.35  # Only a 0 is hollow.
 
 
 def test_distortion_tapers_off_over_the_last_steps():

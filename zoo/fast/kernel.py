@@ -14,6 +14,7 @@ from zoo.mnist import DIGITS, SIDE
 Array = np.ndarray
 Span = tuple[int, int]
 _PIXELS = SIDE * SIDE
+_LARGEST_POWER = np.float32(80)  # Of e, with room left in a float32 for a sum.
 _RELU, _TANH = int(Curve.RELU), int(Curve.TANH)
 _tile, _narrow_tile = simd.tile(TILE_ROWS, 2), simd.tile(TILE_ROWS, 1)
 _row, _narrow_row = simd.tile(1, 2), simd.tile(1, 1)
@@ -144,14 +145,14 @@ def _finish(
 
 @inlined
 def _softmax(count: int, outputs: Array, results: Array) -> None:
-    """Over the digits; and over all, for the not-a-digit column if there is one."""
+    """Over the digits; and over all, for any further columns."""
     columns, size = results.shape[1], outputs.shape[1]
     for image in range(count):
         top = outputs[image, 0]
         for digit in range(1, DIGITS):
             top = max(top, outputs[image, digit])
-        if columns > DIGITS:
-            results[image, DIGITS] = np.exp(top - outputs[image, DIGITS])
+        for other in range(DIGITS, columns):
+            results[image, other] = np.exp(min(outputs[image, other] - top, _LARGEST_POWER))
         for at in range(image * size, image * size + DIGITS, LANES):
             store(outputs, at, _exp(smaller(load(outputs, at) + splat(-top), splat(0.0))))
     for image in range(count):
@@ -160,8 +161,10 @@ def _softmax(count: int, outputs: Array, results: Array) -> None:
             total += outputs[image, digit]
         for digit in range(DIGITS):
             results[image, digit] = outputs[image, digit] / total
-        if columns > DIGITS:
-            results[image, DIGITS] = 1 / (1 + total * results[image, DIGITS])
+        for other in range(DIGITS, columns):
+            total += results[image, other]
+        for other in range(DIGITS, columns):
+            results[image, other] /= total
 
 
 @_compiled

@@ -22,11 +22,13 @@ def stack(
     dropout: Share = 0.0,
     init: parts.Init = "glorot",
     not_a_digit: bool = False,
+    several: bool = False,
 ) -> keras.Model:
     """Build the layers that `plan` lists, then dropout and the output layer.
 
     `32c3` is a 3x3 convolution to 32 maps, `32s3` a separable one, `32c3/2` has stride 2 and
     `32c3v` no padding. `pool` halves the maps, `mean` averages each, and `128` is a dense layer.
+    `not_a_digit` adds that class, and with it `several` adds one for digits side by side.
     """
     x = image = parts.image_input()
     for number, word in enumerate(plan.split(), 1):
@@ -63,7 +65,8 @@ def stack(
     x = _flat(x)
     if dropout:
         x = layers.Dropout(dropout, name="dropout")(x)
-    return parts.finish(image, layers.Dense(DIGITS + not_a_digit, name="logits")(x))
+    classes = DIGITS + not_a_digit + (not_a_digit and several)
+    return parts.finish(image, layers.Dense(classes, name="logits")(x))
 
 
 def _flat(x: keras.KerasTensor) -> keras.KerasTensor:

@@ -1,22 +1,28 @@
-"""Generated handwriting: the styles that MNIST lacks, and things that are not digits."""
+"""Generated handwriting: the styles that MNIST lacks, and things that are not one digit."""
 
 import numpy as np
 
-from zoo.mnist import DIGITS, SIDE, Examples
+from zoo import strokes
+from zoo.mnist import DIGITS, NOT_A_DIGIT, SEVERAL, SIDE, Examples
 from zoo.pen import hand
+from zoo.pen.numbers import several_digits
 from zoo.pen.scribbles import scribble
 
-NOT_A_DIGIT = DIGITS
 # More of the digits whose styles MNIST most lacks. Its 7s would otherwise claim every flagged 1.
-_MIX = [*range(DIGITS), 1, 1, 4, 7, 8, 9]
+_DIGIT_MIX = [*range(DIGITS), 1, 1, 4, 7, 8, 9]
+_OTHER_MIX = [NOT_A_DIGIT, SEVERAL]
 
 
 def generated(digits: int, scribbles: int, seed: int) -> Examples:
     """Digits and scribbles, inked with the same pens so that a net cannot tell them by the pen."""
     rng = np.random.default_rng(seed)
-    labels = np.append(np.resize(_MIX, digits), [NOT_A_DIGIT] * scribbles).astype(np.uint8)
+    labels = np.append(np.resize(_DIGIT_MIX, digits), np.resize(_OTHER_MIX, scribbles))
     images = np.empty((len(labels), SIDE, SIDE), np.uint8)
-    for n, label in enumerate(labels):
-        drawing = scribble(rng) if label == NOT_A_DIGIT else hand.digit(int(label), rng)
-        images[n] = hand.inked(drawing, rng)
-    return Examples(images, labels)
+    for n, label in enumerate(labels.tolist()):
+        if label == SEVERAL:
+            drawing = several_digits(rng)  # Each is one unit high, and the pen suits that.
+            images[n] = hand.inked(drawing, rng, pen_scale=1 / max(1, *strokes.extent(drawing)))
+        else:
+            drawing = scribble(rng) if label == NOT_A_DIGIT else hand.digit(label, rng)
+            images[n] = hand.inked(drawing, rng)
+    return Examples(images, labels.astype(np.uint8))

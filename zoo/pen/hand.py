@@ -41,17 +41,17 @@ def follow(style: str, rng: Rng) -> list[Stroke]:
             askew = np.eye(2) + rng.normal(0, 0.1, (2, 2))
             points = (points - middle) @ askew + middle + rng.normal(0, care, 2)
         drawn.append(spline(corners) @ (points + rng.normal(0, care, points.shape)))
-    return _bent(drawn, rng)
+    return _bent([_hurried(stroke, rng) for stroke in drawn], rng)
 
 
-def inked(drawing: list[Stroke], rng: Rng) -> Pixels:
+def inked(drawing: list[Stroke], rng: Rng, pen_scale: float = 1) -> Pixels:
     """The 28x28 image of a drawing, made with a pen of any width, or with a mouse."""
     drawing = strokes.fitted(drawing, _SIZE)
     if rng.random() < 0.3:
         drawing = [_wobbly(stroke, rng) for stroke in drawing]
     if rng.random() < 0.08:
         drawing = _with_gap(drawing, rng)
-    pen = _SIZE * np.exp(rng.uniform(np.log(0.03), np.log(0.17)))
+    pen = _SIZE * pen_scale * np.exp(rng.uniform(np.log(0.03), np.log(0.17)))
     margin = int(pen) + 6
     side = _SIZE + 2 * margin
     return normalise(strokes.draw([stroke + margin for stroke in drawing], side, side, pen))
@@ -142,6 +142,19 @@ def spline(corners: tuple[bool, ...]) -> NDArray[np.float64]:
         ease = t * t * (3 - 2 * t)
         spans.append(unit[n] + ease * chord + t * (1 - t) * ((1 - t) * leaving - t * arriving))
     return np.vstack([*spans, unit[-1:]])
+
+
+def _hurried(stroke: Stroke, rng: Rng) -> Stroke:
+    """The pen's speed and heading drift, so loops and tails grow or shrink and miss their marks."""
+    steps = np.diff(stroke, axis=0) @ [1, 1j]
+    travelled = np.cumsum(np.abs(steps))
+    knots = np.arange(0, travelled[-1] + 0.6, 0.6)
+    drift = rng.uniform(0, 0.35) * (rng.standard_normal((len(knots), 2)) @ [1, 0.4j])
+    error = np.cumsum(steps * (np.exp(np.interp(travelled, knots, drift)) - 1))
+    # The writer watches the pen, and makes up for much of the error on the way.
+    error = np.append(0, error - 0.6 * error[-1] * travelled / (travelled[-1] + 1e-9))
+    error -= error.mean()
+    return stroke + np.column_stack([error.real, error.imag])
 
 
 def _bent(drawing: list[Stroke], rng: Rng) -> list[Stroke]:

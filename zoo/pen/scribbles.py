@@ -1,4 +1,4 @@
-"""Drawings that are not one digit: pictures, signs, scrawls, and several digits together."""
+"""Drawings that hold no digit: pictures, signs and scrawls."""
 
 from collections.abc import Callable
 
@@ -6,7 +6,6 @@ import cv2
 import numpy as np
 
 from zoo import strokes
-from zoo.mnist import DIGITS
 from zoo.pen import hand
 from zoo.pen.hand import Rng
 from zoo.pen.styles import SIGN_STYLES
@@ -17,33 +16,13 @@ Drawing = list[Stroke]
 
 def scribble(rng: Rng) -> Drawing:
     kinds: dict[Callable[[Rng], Drawing], float] = {
-        _picture: 0.34,
-        _several_digits: 0.24,
-        _sign: 0.15,
-        _silhouette: 0.12,
-        _scrawl: 0.07,
-        _pattern: 0.08,
+        _picture: 0.45,
+        _sign: 0.2,
+        _silhouette: 0.16,
+        _scrawl: 0.09,
+        _pattern: 0.1,
     }
     return list(kinds)[rng.choice(len(kinds), p=list(kinds.values()))](rng)
-
-
-def _several_digits(rng: Rng) -> Drawing:
-    """Side by side or one above the other. Refusing these is how the reader knows to split."""
-    axis = int(rng.random() < 0.12)
-    drawing: Drawing = []
-    offset = np.zeros(2)
-    for _ in range(2 if rng.random() < 0.85 else 3):
-        part = strokes.fitted(hand.digit(int(rng.integers(DIGITS)), rng), rng.uniform(0.8, 1), 1)
-        offset[1 - axis] = rng.uniform(0, 0.15)
-        if drawing and rng.random() < 0.2:  # Smaller than its neighbour, and clear of it.
-            part = strokes.fitted(part, rng.uniform(0.4, 0.7), 1)
-            offset += np.roll([0.12, rng.uniform(0, 0.4)], axis)
-        drawing += [stroke + offset for stroke in part]
-        width = strokes.extent(part)[axis]
-        # Thin digits that touched would be one stroke, and stacked rings an 8.
-        least = 0.2 if axis else 0.14 if width < 0.25 else -0.02
-        offset[axis] += width + least + rng.exponential(0.12)
-    return drawing
 
 
 def _silhouette(rng: Rng) -> Drawing:

@@ -6,27 +6,55 @@ by the generated shapes alone.
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 from skimage.morphology import skeletonize
 
-from zoo.mnist import SIDE, Examples, Pixels
+from zoo.mnist import SIDE, Examples, Floats, Pixels
 from zoo.pen import hand
 from zoo.reading.normalise import BOX, pen_width
 from zoo.strokes import Stroke
 
 _ENLARGED = 3
+_NEIGHBOURS = 20
 _FATTEST = 2.9  # In MNIST's pixels. A fatter pen fills in loops, and its middle line misleads.
 
 
 def retraced(examples: Examples, copies: int, seed: int) -> Examples:
-    """Each example that can be traced, `copies` times: narrower or wider, and with any pen."""
+    """The examples that can be traced, narrower or wider and with any pen.
+
+    Each has `copies` on average, and more if its shape is rare: that is where new writers differ.
+    """
     rng = np.random.default_rng([seed, 1])
+    drawings = [_traced(image) for image in examples.images]
+    traceable = np.array([bool(drawing) for drawing in drawings])
     images, labels = [], []
-    for image, label in zip(*examples, strict=True):
-        drawing = _traced(image)
-        for width in np.exp(rng.normal(-0.08, 0.15, copies)) if drawing else ():
-            images.append(hand.inked([stroke * [width, 1] for stroke in drawing], rng))
+    for label in np.unique(examples.labels[traceable]):
+        members = np.flatnonzero(traceable & (examples.labels == label))
+        for member in rng.choice(
+            members, copies * len(members), p=_rarity(examples.images[members])
+        ):
+            width = np.exp(rng.normal(-0.08, 0.15))
+            images.append(hand.inked([stroke * [width, 1] for stroke in drawings[member]], rng))
             labels.append(label)
     return Examples(np.array(images, np.uint8).reshape(-1, SIDE, SIDE), np.array(labels, np.uint8))
+
+
+def _rarity(images: Pixels) -> NDArray[np.float64]:
+    """Shares that grow with each image's distance from those most like it, slant aside."""
+    shapes = np.array([_upright_and_blurred(image) for image in images])
+    shapes /= np.linalg.norm(shapes, axis=1, keepdims=True)
+    neighbour = min(_NEIGHBOURS, len(shapes) - 1)
+    distances = np.partition(1.001 - shapes @ shapes.T, neighbour)[:, neighbour].astype(float)
+    weights = np.minimum(distances / np.median(distances), 5) ** 2
+    return weights / weights.sum()
+
+
+def _upright_and_blurred(image: Pixels) -> Floats:
+    moments = cv2.moments(image)
+    slant = moments["mu11"] / (moments["mu02"] + 1)
+    shear = np.array([[1, -slant, slant * SIDE / 2], [0, 1, 0]])
+    upright = cv2.warpAffine(image.astype("f"), shear, (SIDE, SIDE))
+    return cv2.GaussianBlur(upright, (0, 0), 1)[::2, ::2].ravel()
 
 
 def _traced(image: Pixels) -> list[Stroke]:

@@ -5,13 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from zoo.mnist import DIGITS, Floats, Pixels
+from zoo.mnist import DIGITS, SEVERAL, Floats, Pixels
 from zoo.reading import cutting, frames, grouping
 from zoo.reading.pieces import Piece, connected, trimmed
 
 MOST_MARKS = 3_000
 _DOT = 2.2  # A mark no longer than this many pen widths is a dot.
 _MOST_DOTS = 600  # More is the grain of the paper or of the camera.
+_SEVERAL = 0.7
 _MOST_CUT = 40
 
 
@@ -25,7 +26,8 @@ def rows_of_digits(ink: Pixels, scores: Callable[[Pixels], Floats]) -> list[list
     def judge(pieces: Sequence[Piece]) -> None:
         for piece in pieces:
             found = scores(piece.image[None])[0]
-            piece.digitness = 1 - float(found[DIGITS])
+            piece.digitness = max(0, 1 - float(found[DIGITS:].sum()))  # Rounding can pass 1.
+            piece.several = float(found[SEVERAL])
             piece.certainty = piece.digitness * float(found[:DIGITS].max())
 
     whole = trimmed(ink)
@@ -47,8 +49,8 @@ def rows_of_digits(ink: Pixels, scores: Callable[[Pixels], Floats]) -> list[list
     tallest = max((piece.height for piece in pieces), default=0)
     pieces = [piece for piece in pieces if not _is_speck(piece, tallest, longest.pen)]
 
-    doubtful = [piece for piece in pieces if piece.digitness < cutting.DOUBTFUL]
-    for piece in doubtful[: _MOST_CUT * (len(doubtful) <= max(3, len(pieces) // 2))]:
+    # Only what looks like several digits is cut: any picture would fall into passable digits.
+    for piece in [piece for piece in pieces if piece.several > _SEVERAL][:_MOST_CUT]:
         pieces.remove(piece)
         pieces += cutting.cut(piece, judge)
     return [_with_points(row, dots) for row in _rows(pieces)]

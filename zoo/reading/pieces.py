@@ -18,6 +18,7 @@ class Piece:
     top: int
     digitness: float = 0.0  # The chance that this is one whole digit, once it has been judged.
     certainty: float = 0.0  # The chance that it is the digit that it looks most like.
+    several: float = 0.0  # The chance that it is several digits.
     is_point: bool = False
 
     @property

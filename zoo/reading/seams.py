@@ -1,41 +1,84 @@
 """Paths from the top of a piece of ink to its bottom, along which it might be cut."""
 
+from typing import NamedTuple
+
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-Paths = NDArray[np.intp]  # (rows, paths): each path's column in each row.
+from zoo.mnist import Floats
+from zoo.reading.pieces import Piece
 
-_SLANTS = (0.0, 0.25, -0.15, 0.5)
-_STRAYING = 0.02  # What a row costs, against crossing ink, for each pixel from the path's line.
+Indices = NDArray[np.intp]
+
+_PAPER = 0.1  # The toll for a pixel of paper, against one of ink: it keeps a path from wandering.
+_FUSED = 0.68  # Ink this many pens from its edge is two strokes that have run together.
+_MOST_CROSSED = 6  # Pens' widths of ink.
+_ALIKE = 0.15  # Seams count as one if the ink between them is less than this much of a stem.
+_SEAMS_PER_HEIGHT = 16
 
 
-def straight(height: int, places: NDArray[np.intp]) -> Paths:
-    from_middle = height / 2 - np.arange(height)[:, None]
-    return np.hstack([places + np.rint(slant * from_middle).astype(int) for slant in _SLANTS])
+class Seam(NamedTuple):
+    on_left: NDArray[np.bool_]
+    ink_crossed: float  # In widths of the pen.
 
 
-def winding(mask: NDArray[np.bool_], places: NDArray[np.intp]) -> Paths:
-    """For each place, the path near it that crosses the least ink: it slips under overhangs."""
-    height, width = mask.shape
-    straying = (_STRAYING * np.abs(np.arange(width) - places[:, None])).astype("f")
-    costs = np.full((height + 1, len(places), width + 4), np.inf, "f")
-    costs[0, :, 2:-2] = 0
-    for row in range(height):
-        above = costs[row]
-        best = np.minimum.reduce([above[:, step : step + width] for step in range(5)])
-        costs[row + 1, :, 2:-2] = best + straying + mask[row]
-    paths = np.empty((height, len(places)), np.intp)
-    paths[-1] = costs[-1, :, 2:-2].argmin(axis=1)
-    each, steps = np.arange(len(places))[:, None], np.arange(5)
+def find(piece: Piece) -> list[Seam]:
+    """The likeliest seams from left to right, with the piece's two edges first and last."""
+    mask = piece.ink > 127
+    depth = cv2.distanceTransform(np.pad(mask, 1).view(np.uint8), cv2.DIST_L2, 3)[1:-1, 1:-1]
+    # Where strokes have fused is where digits meet, so a path crosses there for nothing.
+    fused = cv2.dilate((depth > _FUSED * piece.pen).view(np.uint8), None) > 0
+    tolls = (mask & ~fused).astype("f") + _PAPER
+    paths, costs = _cheapest(tolls, *(2 * index for index in np.nonzero(mask[::2, ::2])))
+    crossed = (costs - _PAPER * piece.height) / piece.pen
+
+    on_left = np.take_along_axis(np.pad(mask.cumsum(axis=1), ((0, 0), (1, 0))), paths, axis=1)
+    areas, stem = on_left.sum(axis=0), piece.pen * piece.height
+    remaining = (np.minimum(areas, piece.area - areas) > stem / 2) & (crossed < _MOST_CROSSED)
+    chosen: list[np.intp] = []
+    while remaining.any() and len(chosen) < _SEAMS_PER_HEIGHT * piece.width / piece.height:
+        chosen.append(best := np.where(remaining, crossed, np.inf).argmin())
+        remaining &= np.abs(on_left - on_left[:, [best]]).sum(axis=0) > _ALIKE * stem
+    inner = [
+        Seam(np.arange(piece.width) < paths[:, [best]], float(crossed[best]))
+        for best in sorted(chosen, key=lambda best: areas[best])
+    ]
+    return [Seam(np.zeros_like(mask), 0), *inner, Seam(np.ones_like(mask), 0)]
+
+
+def _cheapest(tolls: Floats, rows: Indices, columns: Indices) -> tuple[Indices, Floats]:
+    """For each point, the cheapest path through it, as its column in each row, and its cost.
+
+    A path pays the toll of every pixel on it. It may run sideways, to slip under an overhang.
+    """
+    height = len(tolls)
+    above, up = _descent(tolls)
+    below, down = (array[::-1] for array in _descent(tolls[::-1]))
+    paths = np.tile(columns, (height, 1))
+    for row in range(height - 1):
+        paths[row + 1] = np.where(row >= rows, down[row, paths[row]], paths[row + 1])
     for row in range(height - 1, 0, -1):
-        paths[row - 1] = (
-            paths[row] - 2 + costs[row][each, paths[row][:, None] + steps].argmin(axis=1)
-        )
-    return paths
+        paths[row - 1] = np.where(row <= rows, up[row, paths[row]], paths[row - 1])
+    return paths, (above + below - tolls)[rows, columns]
 
 
-def crossings(mask: NDArray[np.bool_], paths: Paths) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """How many times each path enters the ink, and for how many rows it stays there."""
-    inside = (paths >= 0) & (paths < mask.shape[1])
-    inked = mask[np.arange(len(mask))[:, None], paths.clip(0, mask.shape[1] - 1)] & inside
-    return inked[0] + (inked[1:] & ~inked[:-1]).sum(axis=0), inked.sum(axis=0)
+def _descent(tolls: Floats) -> tuple[Floats, Indices]:
+    """The least cost from the top edge to each pixel, and the column from which it is reached."""
+    costs, origins = np.empty_like(tolls), np.empty(tolls.shape, np.intp)
+    last = tolls.shape[1] - 1
+    so_far = np.zeros_like(tolls[0])
+    for row, toll in enumerate(tolls):
+        from_left, left = _rightwards(so_far, toll)
+        from_right, right = (array[::-1] for array in _rightwards(so_far[::-1], toll[::-1]))
+        origins[row] = np.where(from_left <= from_right, left, last - right)
+        so_far = costs[row] = np.minimum(from_left, from_right)
+    return costs, origins
+
+
+def _rightwards(so_far: Floats, toll: Floats) -> tuple[Floats, Indices]:
+    """As `_descent`, for one row that is entered at or to the left of each pixel."""
+    paid = toll.cumsum()
+    entries = so_far + toll - paid
+    least = np.minimum.accumulate(entries)
+    return least + paid, np.maximum.accumulate((entries == least) * np.arange(len(toll)))

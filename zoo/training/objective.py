@@ -10,6 +10,7 @@ from keras import ops
 
 from zoo.layers import Tensor
 from zoo.recipe import Recipe
+from zoo.training.optimizers import FusedAdam, Muon
 
 # The paper adds a constant logit -j to the negated distances, and gives no value for j. It pulls
 # the right picture's distance below j; two of our pictures are at least 48 apart.
@@ -24,7 +25,9 @@ def loss(recipe: Recipe) -> Callable[[Tensor, Tensor], Tensor]:
         classes = logits.shape[-1]
         if recipe.sharpness != 1:
             logits = logits / recipe.sharpness
-        targets = ops.one_hot(ops.cast(ops.reshape(labels, [-1]), "int32"), classes)
+        # To a net with no class for several digits, they are simply not a digit.
+        labels = ops.minimum(ops.cast(ops.reshape(labels, [-1]), "int32"), classes - 1)
+        targets = ops.one_hot(labels, classes)
         targets = targets * (1 - recipe.smoothing) + recipe.smoothing / classes
         if recipe.loss == "squared":
             return ops.mean(ops.square(ops.tanh(logits) - (2 * targets - 1)), axis=-1)
@@ -51,29 +54,8 @@ class Schedule(keras.optimizers.schedules.LearningRateSchedule):
         return self.recipe.rate * ops.minimum(done / _WARM_UP, falling)
 
 
-class FusedAdam(keras.optimizers.Adam):
-    """Keras's Adam in one TensorFlow kernel for each variable: quicker to trace and to run."""
-
-    def update_step(self, gradient: Tensor, variable: Tensor, learning_rate: Tensor) -> None:
-        index = self._get_variable_index(variable)
-        step = ops.cast(self.iterations + 1, "float32")
-        tf.raw_ops.ResourceApplyAdam(
-            var=variable.handle,
-            m=self._momentums[index].value.handle,
-            v=self._velocities[index].value.handle,
-            beta1_power=tf.pow(self.beta_1, step),
-            beta2_power=tf.pow(self.beta_2, step),
-            lr=learning_rate,
-            beta1=self.beta_1,
-            beta2=self.beta_2,
-            epsilon=self.epsilon,
-            grad=gradient,
-        )
-
-
 def optimizer(recipe: Recipe, steps: int) -> keras.Optimizer:
-    adam = recipe.optimizer == "adam"
-    base: Any = FusedAdam if adam else keras.optimizers.SGD
+    base: Any = {"adam": FusedAdam, "muon": Muon, "sgd": keras.optimizers.SGD}[recipe.optimizer]
 
     class Optimizer(base):
         def update_step(self, gradient: Tensor, variable: Tensor, learning_rate: Tensor) -> None:
@@ -84,11 +66,15 @@ def optimizer(recipe: Recipe, steps: int) -> keras.Optimizer:
                 learning_rate = learning_rate * recipe.bias_rate
             super().update_step(gradient, variable, learning_rate)
 
-    own = {"beta_1": recipe.momentum, "epsilon": recipe.epsilon}
+    own: dict[str, Any] = {"beta_1": recipe.momentum, "epsilon": recipe.epsilon}
+    if recipe.optimizer == "sgd":
+        own = {"momentum": recipe.momentum}
+    elif recipe.optimizer == "muon":
+        own["precision"] = recipe.precision
     chosen = Optimizer(
         learning_rate=recipe.rate if recipe.schedule == "constant" else Schedule(recipe, steps),
         weight_decay=recipe.weight_decay or None,
-        **(own if adam else {"momentum": recipe.momentum}),
+        **own,
     )
     chosen.exclude_from_weight_decay(var_names=["bias", "beta", "gamma", "coefficient"])
     return chosen

@@ -14,7 +14,8 @@ register(
         _STACK,
         replace(
             _RECIPE,
-            rate=0.006,
+            optimizer="muon",
+            rate=0.004,
             epochs=8,
             weight_decay=0.05,
             smoothing=0.1,
@@ -22,7 +23,7 @@ register(
             precision="bfloat16",
             pen_digits=320_000,
             tracings=5,
-            scribbles=150_000,
+            scribbles=260_000,
             shift=1.5,
             scale=0.1,
             squeeze=0.08,
@@ -31,11 +32,16 @@ register(
             elastic=0.5,
             taper=0.2,
         ),
-        {"plan": "32c5/2 48c3 64c3v pool 96c3v 128c3v 192", "not_a_digit": True, "dropout": 0.1},
+        {
+            "plan": "32c5/2 48c3 64c3v pool 96c3v 128c3v 192",
+            "not_a_digit": True,
+            "several": True,
+            "dropout": 0.1,
+        },
         summary="Trained on MNIST and generated strokes to read real hands and refuse doodles.",
         origin="LeNet Zoo",
         year=2027,
-        parameters=309_147,
+        parameters=309_340,
     )
 )
 
@@ -45,11 +51,12 @@ register(
         _STACK,
         replace(
             _RECIPE,
-            rate=0.004,
-            epochs=90,
-            weight_decay=0.1,
-            smoothing=0.1,
-            sharpness=2,
+            optimizer="muon",
+            rate=0.003,
+            epochs=50,
+            weight_decay=0.2,
+            smoothing=0.4,
+            sharpness=3.4,
             precision="bfloat16",
             shift=2,
             scale=0.12,
@@ -59,11 +66,11 @@ register(
             elastic=0.5,
             taper=0.3,
         ),
-        {"plan": "32c3v 48c3v pool 96c3v 128c3v pool 192c3v 256", "dropout": 0.2},
-        summary="Five convolutions, trained long on distorted digits, for the highest accuracy.",
+        {"plan": "32c5v 48c3/2 64c3v 96c3v 128c3v 128c3v 192c3v mean"},
+        summary="Seven convolutions, trained long on distorted digits, for the highest accuracy.",
         origin="LeNet Zoo",
         year=2027,
-        parameters=587_290,
+        parameters=579_418,
     )
 )
 
