@@ -57,7 +57,9 @@ def _cheapest_digits(piece: Piece, judge: Judge) -> list[Piece]:
     ways, passed, trials = [_Way(0, 0, [], 0)], set(), 0
     while ways and trials < _MOST_TRIALS:
         cost, _, digits, seam, onward = heapq.heappop(ways)
-        if onward is None and seam not in passed:
+        if (seam if onward is None else onward) in passed:
+            continue
+        if onward is None:
             if seam == len(found) - 1:
                 roomy = (len(digits) - 1) * _LEAST_PITCH < piece.width / piece.height
                 return digits if roomy and cost < _ALLOWANCE * len(digits) else []
@@ -65,9 +67,7 @@ def _cheapest_digits(piece: Piece, judge: Judge) -> list[Piece]:
             for later in range(seam + 1, len(found) - (seam == 0)):
                 further = cost + _PER_PEN * found[later].ink_crossed
                 heapq.heappush(ways, _Way(further, next(tie_breaks), digits, seam, later))
-        elif onward is not None and onward not in passed:
-            if (digit := _between(piece, found[seam], found[onward])) is None:
-                continue
+        elif digit := _between(piece, found[seam], found[onward]):
             trials += 1
             judge([digit])
             doubt = math.log1p(_SURE_ODDS * (1 - digit.certainty) / (digit.certainty + 1e-9))

@@ -35,11 +35,13 @@ def find(piece: Piece) -> list[Seam]:
 
     on_left = np.take_along_axis(np.pad(mask.cumsum(axis=1), ((0, 0), (1, 0))), paths, axis=1)
     areas, stem = on_left.sum(axis=0), piece.pen * piece.height
-    remaining = (np.minimum(areas, piece.area - areas) > stem / 2) & (crossed < _MOST_CROSSED)
+    likely = (np.minimum(areas, piece.area - areas) > stem / 2) & (crossed < _MOST_CROSSED)
+    remaining = np.flatnonzero(likely)
     chosen: list[np.intp] = []
-    while remaining.any() and len(chosen) < _SEAMS_PER_HEIGHT * piece.width / piece.height:
-        chosen.append(best := np.where(remaining, crossed, np.inf).argmin())
-        remaining &= np.abs(on_left - on_left[:, [best]]).sum(axis=0) > _ALIKE * stem
+    while len(remaining) and len(chosen) < _SEAMS_PER_HEIGHT * piece.width / piece.height:
+        chosen.append(best := remaining[crossed[remaining].argmin()])
+        between = np.abs(on_left[:, remaining] - on_left[:, [best]]).sum(axis=0)
+        remaining = remaining[between > _ALIKE * stem]
     inner = [
         Seam(np.arange(piece.width) < paths[:, [best]], float(crossed[best]))
         for best in sorted(chosen, key=lambda best: areas[best])
