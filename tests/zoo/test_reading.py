@@ -53,6 +53,13 @@ def test_rows_of_digits_come_in_reading_order(reader, rows, gap):
     assert reader.read(ink("\n".join(rows), gap=gap)).text == "\n".join(rows)
 
 
+@pytest.mark.parametrize("text", ["42", "20", "00", "73", "2020"])
+def test_digits_with_no_room_between_them_are_split(reader, text):
+    picture = ink(text, gap=0.02)
+    assert cv2.connectedComponents(picture)[0] - 1 <= len(text)
+    assert reader.read(picture).text == text
+
+
 def touching(text, pen=7):
     inks = np.zeros((len(text), 190, 900), np.uint8)
     for place, digit in enumerate(text):
