@@ -51,11 +51,12 @@ class Classifier:
         doubts = [_not_a_digit(row) if len(row) > DIGITS else None for row in scores]
         in_a_number = sum((doubt or 0) < _CLEAR for doubt in doubts) > max(1, len(doubts) / 2)
         limit = 1 if found.untouched else _REFUSE_IN_A_NUMBER if in_a_number else _REFUSE
-        digits = []
+        digits, crowded = [], False
         for part, row, doubt in zip(found.parts, scores, doubts, strict=True):
             value = None if part.is_point or (doubt or 0) > limit else int(row[:DIGITS].argmax())
             digits.append(Digit(value, row[:DIGITS], part.box, part.image, part.row, doubt))
-        return Reading.of(digits)
+            crowded |= value is None and row[SEVERAL:].sum() > 0.5
+        return Reading.of(digits, crowded)
 
 
 def _not_a_digit(scores: Floats) -> float:

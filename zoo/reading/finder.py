@@ -9,7 +9,7 @@ import numpy as np
 
 from zoo import registry, runtimes
 from zoo.mnist import SIDE, Pixels
-from zoo.reading import layout
+from zoo.reading import close_up, layout
 from zoo.reading.decode import Decoded, Picture, decode
 from zoo.reading.ink import find_ink, without_alpha
 from zoo.reading.normalise import is_normalised
@@ -41,7 +41,8 @@ def find_in_pixels(decoded: Decoded) -> Found:
         left, top, width, height = cv2.boundingRect((digit > 63).view(np.uint8))
         return Found([Part(digit, (left, top, left + width, top + height), 0)], untouched=True)
     try:
-        rows = layout.rows_of_digits(find_ink(pixels), judge())
+        rows = close_up.rows_of_digits(pixels, judge())
+        rows = rows or layout.rows_of_digits(find_ink(pixels), judge())
     except layout.TooManyMarksError:
         return Found([], "There are too many marks here for this to be handwriting.")
     parts = []

@@ -69,7 +69,8 @@ def _belong_together(first: Piece, second: Piece, both: Piece) -> bool:
     stands_alone = small.certainty > 0.9 and small.area > 1.35 * small.pen * small.size
     if large.digitness > 0.5 and small.digitness > 0.5 and (shorter > 0.55 or stands_alone):
         # Either could be a digit, so the whole must clearly be one, and tightly drawn.
-        return both.certainty > 0.9 * apart + 3 * max(0, gap - 0.08) and both.digitness > 0.9
+        looseness = max(0, gap - _usual_gap(first, second, both))
+        return both.certainty > 0.9 * apart + 3 * looseness and both.digitness > 0.9
     if both.digitness > 0.5:
         # A dash that stands clear of a digit, halfway up, is a minus sign.
         middle = abs(small.top + small.bottom - large.top - large.bottom) < 0.5 * large.height
@@ -78,3 +79,13 @@ def _belong_together(first: Piece, second: Piece, both: Piece) -> bool:
         return min(across, down) > 0.6 and not stands_alone
     # The larger is no digit yet. What stands beside it, as tall or as a good digit, stays free.
     return gap < 0.2 and (across > 0.5 or not (stands_alone or (shorter > 0.55 and down > 0.5)))
+
+
+def _usual_gap(first: Piece, second: Piece, both: Piece) -> float:
+    """How far apart, against its size, a digit's two strokes may be if each looks like a digit."""
+    level = (min(first.bottom, second.bottom) - max(first.top, second.top)) / both.height
+    if both.value not in (first.value, second.value):
+        # The halves of a 4 are mostly stepped, which neither neighbours nor rows are.
+        return 0.18 if 0.15 < level < 0.7 else 0.08
+    # To the judge a tight 11 is a fat 1, and a digit would be lost.
+    return 0 if level > 0.6 else 0.08

@@ -14,9 +14,9 @@ _STRONG, _WEAK = 0.62, 0.33  # Of the darkest ink. A mark must reach one, and ex
 
 def find_ink(pixels: Pixels) -> Pixels:
     """255 at the heart of a stroke, over 127 within it, and 0 on the paper."""
-    contrast = _on_flat_ground(pixels)
-    if contrast is None:
+    if (ground := flat_ground(pixels)) is None:
         return _marks(ruling.erased(paper.contrast(pixels)))
+    contrast = paper.strongest_channel(cv2.absdiff(pixels, (*map(float, ground), 0, 0, 0)[:4]))
     if sheet := _sheet(contrast > _FAINTEST, pixels):
         ink = np.zeros_like(contrast)
         ink[sheet] = find_ink(np.ascontiguousarray(pixels[sheet]))
@@ -24,15 +24,13 @@ def find_ink(pixels: Pixels) -> Pixels:
     return _marks(contrast, noisy=False)
 
 
-def _on_flat_ground(pixels: Pixels) -> Pixels | None:
-    """Each pixel's distance from the background, if one colour runs all round the edge."""
+def flat_ground(pixels: Pixels) -> Pixels | None:
+    """The colour that runs all round the edge, if one does."""
     edge = np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
     edge = edge.reshape(len(edge), -1)
-    colour = np.sort(edge, axis=0)[len(edge) // 2]
-    if np.mean(np.abs(edge.astype(int) - colour).max(axis=1) <= _FLAT) < 0.995:
-        return None
-    distance = cv2.absdiff(pixels, (*map(float, colour), 0, 0, 0)[:4])
-    return paper.strongest_channel(distance)
+    colour: Pixels = np.sort(edge, axis=0)[len(edge) // 2]
+    is_flat = np.mean(np.abs(edge.astype(int) - colour).max(axis=1) <= _FLAT) >= 0.995
+    return colour if is_flat else None
 
 
 def without_alpha(pixels: Pixels) -> Pixels:
@@ -59,13 +57,26 @@ def _sheet(mask: np.ndarray, pixels: Pixels) -> tuple[slice, slice] | None:
         slice(top + height // 7, top + height - height // 7),
         slice(left + width // 7, left + width - width // 7),
     )
-    middle = pixels[inner][mask[inner]]
-    if not middle.size or np.ptp(middle, axis=0).max() < 2 * _FAINTEST:
+    if not _is_varied(pixels[inner][mask[inner]]):
         return None
     # Strokes side by side, as in a bold 0, leave far more of the background between them.
     if max(width, height) > 12 * min(width, height) or np.mean(mask[inner]) < 0.8:
         return None
+    # All one colour, it is a sheet by its shape alone: a bold 8 has a waist, and a bold 11 a gap.
+    core = cv2.erode(mask[inner].view(np.uint8), np.ones((5, 5), np.uint8)).view(bool)
+    if not _is_varied(pixels[inner][core]) and not _is_convex(mask):
+        return None
     return slice(top + 2, top + height - 2), slice(left + 2, left + width - 2)
+
+
+def _is_varied(colours: Pixels) -> bool:
+    return bool(colours.size and np.ptp(colours, axis=0).max() >= 2 * _FAINTEST)
+
+
+def _is_convex(mask: np.ndarray) -> bool:
+    outlines, _ = cv2.findContours(mask.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    hull = cv2.convexHull(np.concatenate(outlines))
+    return max(map(cv2.contourArea, outlines)) > 0.97 * cv2.contourArea(hull)
 
 
 def _marks(contrast: Pixels, noisy: bool = True) -> Pixels:

@@ -28,7 +28,8 @@ def rows_of_digits(ink: Pixels, scores: Callable[[Pixels], Floats]) -> list[list
             found = scores(piece.image[None])[0]
             piece.digitness = max(0, 1 - float(found[DIGITS:].sum()))  # Rounding can pass 1.
             piece.several = float(found[SEVERAL])
-            piece.certainty = piece.digitness * float(found[:DIGITS].max())
+            piece.value = int(found[:DIGITS].argmax())
+            piece.certainty = piece.digitness * float(found[piece.value])
 
     whole = trimmed(ink)
     if not whole.ink.size:
@@ -44,7 +45,7 @@ def rows_of_digits(ink: Pixels, scores: Callable[[Pixels], Floats]) -> list[list
     dots = [mark for mark in marks if mark.size <= max(4, _DOT * max(mark.pen, longest.pen))]
     if len(dots) > _MOST_DOTS:
         raise TooManyMarksError
-    strokes = [mark for mark in marks if mark not in dots]
+    strokes = [stroke for mark in marks if mark not in dots for stroke in _unbridged(mark)]
     pieces = grouping.grouped(strokes, judge)
     tallest = max((piece.height for piece in pieces), default=0)
     pieces = [piece for piece in pieces if not _is_speck(piece, tallest, longest.pen)]
@@ -88,6 +89,12 @@ def _without_edges(
         for mark in touching
         if not hugs_frame(mark) or (mark.digitness > 0.5 and 0.6 < mark.height / tallest < 1.6)
     ]
+
+
+def _unbridged(mark: Piece) -> list[Piece]:
+    """A gap from top to bottom is no skip of a pencil: it may be all that parts two digits."""
+    parts = connected(mark) or []
+    return parts if parts and all(part.height > 0.7 * mark.height for part in parts) else [mark]
 
 
 def _is_speck(piece: Piece, tallest: int, pen: float) -> bool:

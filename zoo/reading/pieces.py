@@ -17,7 +17,8 @@ class Piece:
     left: int
     top: int
     digitness: float = 0.0  # The chance that this is one whole digit, once it has been judged.
-    certainty: float = 0.0  # The chance that it is the digit that it looks most like.
+    value: int | None = None  # The digit that it looks most like.
+    certainty: float = 0.0  # The chance that it is that digit.
     several: float = 0.0  # The chance that it is several digits.
     is_point: bool = False
 

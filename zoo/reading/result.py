@@ -35,19 +35,21 @@ class Reading:
     note: str
 
     @classmethod
-    def of(cls, digits: list[Digit]) -> "Reading":
+    def of(cls, digits: list[Digit], crowded: bool = False) -> "Reading":
+        """`crowded` says that an unread part looks like digits that could not be cut apart."""
         unread = [digit for digit in digits if digit.value is None]
+        advice = " If it is several digits, leave room between them." if crowded else ""
         # Between one part read and one unread, the larger decides.
         if 2 * len(unread) > len(digits) or (
             2 * len(unread) == len(digits) and 2 * _area(unread) > _area(digits)
         ):
-            return cls("", digits, "That is not a digit.")
+            return cls("", digits, f"That is not a digit.{advice}")
         rows: dict[int, str] = {}
         for digit in digits:
             rows[digit.row] = rows.get(digit.row, "") + (
                 "?" if digit.value is None else str(digit.value)
             )
-        notes = ["A part marked ? could not be read."] if unread else []
+        notes = [f"A part marked ? could not be read.{advice}"] if unread else []
         for place, digit in enumerate(digits, 1):
             if doubt := digit.doubt():
                 notes.append(f"Unsure {doubt}{f' in place {place}' if len(digits) > 1 else ''}.")
