@@ -208,9 +208,33 @@ def test_a_shadow_beside_a_large_digit_is_no_one(reader, columns):
     assert reader.read(picture.astype(np.uint8)).text == "3"
 
 
-def test_a_bold_eight_is_no_sheet_but_a_black_square_on_a_white_page_is(reader):
+def test_a_bold_eight_is_no_sheet(reader):
     assert reader.read(~ink("8", pen=28)).text == "8"
-    assert reader.read(np.pad(ink("3"), 30, constant_values=255)).text == "3"
+
+
+@pytest.mark.parametrize("smoothing", [cv2.INTER_NEAREST, cv2.INTER_LINEAR])
+@pytest.mark.parametrize("page", [0, 255])
+def test_mnist_images_enlarged_and_put_on_a_page(reader, smoothing, page):
+    images = mnist.calibration_images()[:200]
+    enlarged = (cv2.resize(image, (196, 196), interpolation=smoothing) for image in images)
+    read = [reader.read(np.pad(image, 30, constant_values=page)).text for image in enlarged]
+    assert np.mean(read == reader.probabilities(images).argmax(axis=1).astype(str)) >= 0.99
+
+
+@pytest.mark.parametrize("text", ["0", "3", "8", "42", "750"])
+@pytest.mark.parametrize("gap", [14, 28])
+def test_an_underline_is_not_writing(reader, text, gap):
+    picture = ink(text)
+    cv2.line(picture, (25, 140 + gap), (picture.shape[1] - 25, 143 + gap), 255, 6)
+    assert reader.read(picture).text == text
+
+
+def test_a_loose_foot_stays_with_its_one_and_a_fraction_keeps_its_bar(reader):
+    one = [[(5, 25), (30, 0), (30, 88)], [(5, 100), (55, 100)]]
+    (digit,) = reader.read(sketched(one, 0, 6)).digits
+    assert (digit.value, digit.box[3] > 140) == (1, True)
+    fraction = cv2.line(ink("30\n42"), (25, 165), (210, 165), 255, 6)
+    assert reader.read(fraction).text != "30\n42"
 
 
 @pytest.mark.parametrize("digit", "1247")

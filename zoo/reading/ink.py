@@ -50,33 +50,32 @@ def without_alpha(pixels: Pixels) -> Pixels:
 
 def _sheet(mask: np.ndarray, pixels: Pixels) -> tuple[slice, slice] | None:
     """The box of `mask`, if that is a sheet with something on it rather than a stroke."""
-    left, top, width, height = cv2.boundingRect(mask.view(np.uint8))
-    if min(width, height) < 16 or np.count_nonzero(mask) < 0.72 * width * height:
+    mask = mask.view(np.uint8)
+    left, top, width, height = cv2.boundingRect(mask)
+    share = np.count_nonzero(mask) / max(1, width * height)
+    if min(width, height) < 16 or max(width, height) > 12 * min(width, height) or share < 0.65:
         return None
     inner = (
         slice(top + height // 7, top + height - height // 7),
         slice(left + width // 7, left + width - width // 7),
     )
-    if not _is_varied(pixels[inner][mask[inner]]):
-        return None
     # Strokes side by side, as in a bold 0, leave far more of the background between them.
-    if max(width, height) > 12 * min(width, height) or np.mean(mask[inner]) < 0.8:
-        return None
-    # All one colour, it is a sheet by its shape alone: a bold 8 has a waist, and a bold 11 a gap.
-    core = cv2.erode(mask[inner].view(np.uint8), np.ones((5, 5), np.uint8)).view(bool)
-    if not _is_varied(pixels[inner][core]) and not _is_convex(mask):
-        return None
-    return slice(top + 2, top + height - 2), slice(left + 2, left + width - 2)
+    is_whole = np.mean(mask[inner]) >= 0.8
+    outlines, _ = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    if max(map(cv2.contourArea, outlines)) > 0.96 * (width - 1) * (height - 1):
+        # What is on a true rectangle may be of the background's colour, as in a plot of MNIST.
+        is_sheet = (is_whole or width > 0.8 * height) and _is_varied(pixels[inner])
+    else:
+        # A stroke's colour varies at its rim alone, but for a blurred 1, which is all rim.
+        core = cv2.erode(mask[inner], np.ones((5, 5), np.uint8)).view(bool)
+        is_sheet = is_whole and share > 0.72 and height < 2 * width
+        is_sheet = is_sheet and _is_varied(pixels[inner][core][None])
+    box = slice(top + 2, top + height - 2), slice(left + 2, left + width - 2)
+    return box if is_sheet else None
 
 
-def _is_varied(colours: Pixels) -> bool:
-    return bool(colours.size and np.ptp(colours, axis=0).max() >= 2 * _FAINTEST)
-
-
-def _is_convex(mask: np.ndarray) -> bool:
-    outlines, _ = cv2.findContours(mask.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
-    hull = cv2.convexHull(np.concatenate(outlines))
-    return max(map(cv2.contourArea, outlines)) > 0.97 * cv2.contourArea(hull)
+def _is_varied(pixels: Pixels) -> bool:
+    return bool(pixels.size and np.ptp(pixels, axis=(0, 1)).max() >= 2 * _FAINTEST)
 
 
 def _marks(contrast: Pixels, noisy: bool = True) -> Pixels:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from zoo.mnist import DIGITS, SEVERAL, Floats, Pixels
-from zoo.reading import cutting, frames, grouping
+from zoo.reading import cutting, frames, grouping, underlines
 from zoo.reading.pieces import Piece, connected, trimmed
 
 MOST_MARKS = 3_000
@@ -46,7 +46,7 @@ def rows_of_digits(ink: Pixels, scores: Callable[[Pixels], Floats]) -> list[list
     if len(dots) > _MOST_DOTS:
         raise TooManyMarksError
     strokes = [stroke for mark in marks if mark not in dots for stroke in _unbridged(mark)]
-    pieces = grouping.grouped(strokes, judge)
+    pieces = grouping.grouped(underlines.removed(strokes, judge), judge)
     tallest = max((piece.height for piece in pieces), default=0)
     pieces = [piece for piece in pieces if not _is_speck(piece, tallest, longest.pen)]
 
