@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from matplotlib.figure import Figure
 
 import zoo
 from bench import photos, samples
@@ -227,6 +228,32 @@ def test_an_underline_is_not_writing(reader, text, gap):
     picture = ink(text)
     cv2.line(picture, (25, 140 + gap), (picture.shape[1] - 25, 143 + gap), 255, 6)
     assert reader.read(picture).text == text
+
+
+@pytest.mark.parametrize("text", ["0", "3", "8", "42", "750"])
+@pytest.mark.parametrize("drop", [-2, 0, 3])
+def test_digits_may_stand_on_the_line_of_a_form(reader, text, drop):
+    picture = ink(text, margin=60)
+    cv2.line(picture, (15, 160 + drop), (picture.shape[1] - 15, 162 + drop), 255, 2)
+    assert reader.read(picture).text == text
+
+
+@pytest.mark.parametrize("rows", [["2", "1", "7", "7"], ["2380", "1174"], ["3317", "7141", "4444"]])
+@pytest.mark.parametrize("gap", [0, 4, 12])
+def test_rows_with_little_room_between_them_stay_apart(reader, rows, gap):
+    inks = [ink(row, margin=7) for row in rows]
+    page = np.vstack([np.pad(row, ((0, gap), (0, 450 - row.shape[1]))) for row in inks])
+    assert reader.read(np.pad(page, 30)).text == "\n".join(rows)
+
+
+@pytest.mark.parametrize("colours", ["gray", "gray_r", "viridis"])
+def test_a_plot_of_an_mnist_image_with_its_axes(reader, colours):
+    for image in mnist.calibration_images()[:4]:
+        figure, saved = Figure(), io.BytesIO()
+        figure.add_subplot().imshow(image, cmap=colours)
+        figure.savefig(saved)
+        saved.seek(0)
+        assert reader.read(saved).text == reader.read(image).text
 
 
 def test_a_loose_foot_stays_with_its_one_and_a_fraction_keeps_its_bar(reader):

@@ -11,12 +11,15 @@ from zoo.reading.pieces import Piece, united
 Judge = Callable[[Sequence[Piece]], None]
 
 _REACH = 0.4  # Of the larger piece's size: strokes further apart are never one digit.
+_ENOUGH = 4  # Clear digits, to tell how tall the writing is.
 _MOST_TRIALS = 1_500  # Far more than a page of digits needs. It bounds the time spent on texture.
 
 
 def grouped(marks: list[Piece], judge: Judge) -> list[Piece]:
     """Join neighbours, the closest first, wherever they make more sense together."""
     judge(marks)
+    sure = [mark.height for mark in marks if mark.certainty > 0.9]
+    usual_height = float(np.median(sure)) if len(sure) >= _ENOUGH else np.inf
     pieces: dict[Piece, None] = {}
     pairs: list[tuple[float, int, Piece, Piece]] = []
     tie_breaks = itertools.count()
@@ -39,7 +42,8 @@ def grouped(marks: list[Piece], judge: Judge) -> list[Piece]:
             trials += 1
             both = united([first, second])
             judge([both])
-            if _belong_together(first, second, both):
+            stacked = _in_two_rows(first, second, usual_height)
+            if not stacked and _belong_together(first, second, both):
                 del pieces[first], pieces[second]
                 add(both)
     return list(pieces)
@@ -55,6 +59,12 @@ def _near(piece: Piece, others: list[Piece]) -> list[Piece]:
     sizes = np.maximum(piece.size, np.maximum(right - left, bottom - top))
     gaps = np.maximum(across, down) / sizes
     return [others[index] for index in np.argsort(gaps)[:6] if gaps[index] < _REACH]
+
+
+def _in_two_rows(first: Piece, second: Piece, usual_height: float) -> bool:
+    """Each is as tall as a digit, and one is above the other: a 2 over a 1 is no long 7."""
+    full_grown = min(first.height, second.height) > 0.75 * usual_height
+    return full_grown and first.overlaps(second)[1] < 0.2
 
 
 def _belong_together(first: Piece, second: Piece, both: Piece) -> bool:

@@ -50,7 +50,12 @@ def without_alpha(pixels: Pixels) -> Pixels:
 
 def _sheet(mask: np.ndarray, pixels: Pixels) -> tuple[slice, slice] | None:
     """The box of `mask`, if that is a sheet with something on it rather than a stroke."""
-    mask = mask.view(np.uint8)
+    whole = np.count_nonzero(mask)
+    # A plot's ticks and their labels are no part of its sheet.
+    fine = np.ones((max(5, min(mask.shape) // 60) | 1,) * 2, np.uint8)
+    mask = cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_OPEN, fine)
+    if np.count_nonzero(mask) < 0.9 * whole:
+        return None
     left, top, width, height = cv2.boundingRect(mask)
     share = np.count_nonzero(mask) / max(1, width * height)
     if min(width, height) < 16 or max(width, height) > 12 * min(width, height) or share < 0.65:

@@ -1,7 +1,10 @@
 """Taking away the line under a number, which would else turn a 0 into a 2, or join all digits."""
 
+import cv2
+import numpy as np
+
 from zoo.reading.grouping import Judge, grouped
-from zoo.reading.pieces import Piece, united
+from zoo.reading.pieces import Piece, connected, united
 
 _MOST = 40
 _SURE = 0.8
@@ -11,7 +14,39 @@ _FOOTED = (1, 7)  # With a line below it, such a shape is a footed 1 or a 2.
 def removed(strokes: list[Piece], judge: Judge) -> list[Piece]:
     lines = [stroke for stroke in strokes if _is_level_line(stroke)][:_MOST]
     underlines = [line for line in lines if _underlines(line, strokes, judge)]
-    return [stroke for stroke in strokes if stroke not in underlines]
+    kept = [stroke for stroke in strokes if stroke not in underlines]
+    for mark in [mark for mark in kept if mark.width > 1.2 * mark.height > 7 * mark.pen][:_MOST]:
+        if (rest := _off_its_line(mark)) and _are_digits(grouped(rest, judge)):
+            kept.remove(mark)
+            kept += rest
+    return kept
+
+
+def _are_digits(pieces: list[Piece]) -> bool:
+    return 2 * sum(piece.certainty > _SURE for piece in pieces) > len(pieces)
+
+
+def _off_its_line(mark: Piece) -> list[Piece]:
+    """The strokes that stand on a straight line, if one sticks out at both ends of the mark."""
+    mask = mark.ink > 127
+    reach = mark.height // 8 + 1
+    ends = np.zeros_like(mask)
+    ends[:, :reach], ends[:, -reach:] = mask[:, :reach], mask[:, -reach:]
+    y, x = np.nonzero(ends)
+    thickness = int(ends.sum(axis=0).max())
+    level = np.polyval(np.polyfit(x, y, 1), np.arange(mark.width))
+    band = np.abs(np.arange(mark.height)[:, None] - level) <= thickness / 2 + 1.5
+    is_straight = band[y, x].all() and (mask & band).any(axis=0).mean() > 0.97
+    if not is_straight or thickness > mark.height / 6 or level.mean() < 0.65 * mark.height:
+        return []
+    # What is taller than the line crosses it, or lies along it.
+    tall = np.ones(((thickness + 2) | 1, 1), np.uint8)
+    ink = np.where(band, cv2.morphologyEx(mark.ink, cv2.MORPH_OPEN, tall, borderValue=0), mark.ink)
+    pieces = connected(Piece(ink, mark.left, mark.top), bridge=thickness) or []
+    rest = [piece for piece in pieces if piece.height > 2 * len(tall)]
+    # A short line from the writer's own pen is the foot of a 1 or of a 2.
+    is_printed = all(thickness < 0.75 * piece.pen for piece in rest)
+    return rest if is_printed or mark.width > 1.6 * mark.height else []
 
 
 def _is_level_line(stroke: Piece) -> bool:
@@ -33,5 +68,4 @@ def _underlines(line: Piece, strokes: list[Piece], judge: Judge) -> bool:
     writing, digits = united(above), grouped(above, judge)
     if len(digits) == 1 and (digits[0].value in _FOOTED or line.width < writing.width):
         return False
-    sure = sum(digit.certainty > _SURE for digit in digits)
-    return line.width > 0.7 * writing.width and 2 * sure > len(digits)
+    return line.width > 0.7 * writing.width and _are_digits(digits)
