@@ -256,6 +256,11 @@ def test_a_plot_of_an_mnist_image_with_its_axes(reader, colours):
         assert reader.read(saved).text == reader.read(image).text
 
 
+def test_a_long_foot_is_part_of_its_digit(reader):
+    two = [[(20, 20), (40, 0), (62, 15), (25, 98)], [(0, 100), (170, 100)]]
+    assert reader.read(sketched(two, 0, 6)).text == "2"
+
+
 def test_a_loose_foot_stays_with_its_one_and_a_fraction_keeps_its_bar(reader):
     one = [[(5, 25), (30, 0), (30, 88)], [(5, 100), (55, 100)]]
     (digit,) = reader.read(sketched(one, 0, 6)).digits

@@ -44,9 +44,11 @@ def _off_its_line(mark: Piece) -> list[Piece]:
     ink = np.where(band, cv2.morphologyEx(mark.ink, cv2.MORPH_OPEN, tall, borderValue=0), mark.ink)
     pieces = connected(Piece(ink, mark.left, mark.top), bridge=thickness) or []
     rest = [piece for piece in pieces if piece.height > 2 * len(tall)]
-    # A short line from the writer's own pen is the foot of a 1 or of a 2.
+    # A line from the writer's own pen is the foot of a 1 or of a 2, unless it sticks out far.
     is_printed = all(thickness < 0.75 * piece.pen for piece in rest)
-    return rest if is_printed or mark.width > 1.6 * mark.height else []
+    room = [min(piece.left - mark.left, mark.right - piece.right) for piece in rest]
+    is_long = mark.width > 1.6 * mark.height and min(room, default=0) > mark.height / 4
+    return rest if is_printed or is_long else []
 
 
 def _is_level_line(stroke: Piece) -> bool:
