@@ -209,6 +209,12 @@ def test_a_shadow_beside_a_large_digit_is_no_one(reader, columns):
     assert reader.read(picture.astype(np.uint8)).text == "3"
 
 
+def test_a_long_slip_of_paper_on_a_desk_is_no_one(reader):
+    slip = 210 - 0.7 * np.pad(ink("42", height=60, pen=4, margin=20), ((250, 250), (0, 0)))
+    picture = np.random.default_rng(0).normal(np.pad(slip, 40, constant_values=50), 3)
+    assert reader.read(picture.astype(np.uint8)).text == "42"
+
+
 def test_a_bold_eight_is_no_sheet(reader):
     assert reader.read(~ink("8", pen=28)).text == "8"
 

@@ -22,7 +22,10 @@ _SURE = 0.5
 def rows_of_digits(pixels: Pixels, scores: Callable[[Pixels], Floats]) -> list[list[Piece]]:
     """One row if the picture has two tones and one of them is tall, clear digits. Else none."""
     ink = _ink(pixels) if flat_ground(pixels) is None else None
-    rows = [] if ink is None else layout.rows_of_digits(ink, scores)
+    try:
+        rows = [] if ink is None else layout.rows_of_digits(ink, scores)
+    except layout.TooManyMarksError:  # A rough desk, say. The sheet on it may still be read.
+        return []
     if len(rows) != 1:
         return []
     shortest = 0.7 * _FILLS * len(pixels)
@@ -42,14 +45,21 @@ def _ink(pixels: Pixels) -> Pixels | None:
     *_, height = cv2.boundingRect(mask)
     if height < _FILLS * len(mask) or pen_width(255 * mask) < _FINEST * height:
         return None
-    is_narrow = len(mask) > 2 * mask.shape[1]  # The crop of a 1, which may be solid and upright.
-    if mask[[0, 0, -1, -1], [0, -1, 0, -1]].any() and not is_narrow:
-        return None  # A shadow or a desk reaches into a corner, and a round pen does not.
+    if _is_ground(mask):
+        return None
     ink, paper = survey[mask == 1], survey[mask == 0]
     contrast = ink.mean() - paper.mean()
     if abs(contrast) < max(_FAINTEST, 2 * (ink.std() + paper.std())):
         return None
-    if ink.size > _SOLID * cv2.contourArea(cv2.convexHull(cv2.findNonZero(mask))) and not is_narrow:
-        return None
     levels = np.interp((np.arange(256) - paper.mean()) / contrast, [0.2, 0.8], [0, 255])
     return cv2.LUT(grey, np.rint(levels).astype(np.uint8))
+
+
+def _is_ground(mask: Pixels) -> bool:
+    """A sheet is solid, and a shadow or a desk reaches into a corner, as no round pen does."""
+    outlines, _ = cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
+    if len(outlines) == 1 and len(mask) > 2 * mask.shape[1]:
+        return False  # The tight crop of a 1 may do both.
+    hull = cv2.convexHull(np.concatenate(outlines))
+    is_solid = np.count_nonzero(mask) > _SOLID * cv2.contourArea(hull)
+    return is_solid or bool(mask[[0, 0, -1, -1], [0, -1, 0, -1]].any())

@@ -51,6 +51,8 @@ def without_alpha(pixels: Pixels) -> Pixels:
 def _sheet(mask: np.ndarray, pixels: Pixels) -> tuple[slice, slice] | None:
     """The box of `mask`, if that is a sheet with something on it rather than a stroke."""
     whole = np.count_nonzero(mask)
+    if whole < 0.4 * np.prod(cv2.boundingRect(mask.view(np.uint8))[2:]):
+        return None
     # A plot's ticks and their labels are no part of its sheet.
     fine = np.ones((max(5, min(mask.shape) // 60) | 1,) * 2, np.uint8)
     mask = cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_OPEN, fine)
