@@ -7,8 +7,8 @@ import numpy as np
 
 from zoo.mnist import Floats, Pixels
 from zoo.reading import layout
-from zoo.reading.ink import flat_ground
 from zoo.reading.normalise import pen_width
+from zoo.reading.paper import as_grey, edge_of
 from zoo.reading.pieces import Piece
 
 _SURVEY_HEIGHT = 150
@@ -21,9 +21,10 @@ _SURE = 0.5
 
 def rows_of_digits(pixels: Pixels, scores: Callable[[Pixels], Floats]) -> list[list[Piece]]:
     """One row if the picture has two tones and one of them is tall, clear digits. Else none."""
-    ink = _ink(pixels) if flat_ground(pixels) is None else None
+    if (ink := _ink(pixels)) is None:
+        return []
     try:
-        rows = [] if ink is None else layout.rows_of_digits(ink, scores)
+        rows = layout.rows_of_digits(ink, scores)
     except layout.TooManyMarksError:  # A rough desk, say. The sheet on it may still be read.
         return []
     if len(rows) != 1:
@@ -36,12 +37,11 @@ def rows_of_digits(pixels: Pixels, scores: Callable[[Pixels], Floats]) -> list[l
 
 def _ink(pixels: Pixels) -> Pixels | None:
     """The tone that holds the lesser part of the edge, if it is shaped like bold writing."""
-    grey = pixels if pixels.ndim == 2 else cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
+    grey = as_grey(pixels)
     step = max(1, len(grey) // _SURVEY_HEIGHT)
     survey = np.ascontiguousarray(grey[::step, ::step])
     _, light = cv2.threshold(survey, 0, 1, cv2.THRESH_OTSU)
-    edge = np.concatenate([light[0], light[-1], light[:, 0], light[:, -1]])
-    mask = light if edge.mean() < 0.5 else 1 - light
+    mask = light if edge_of(light).mean() < 0.5 else 1 - light
     *_, height = cv2.boundingRect(mask)
     if height < _FILLS * len(mask) or pen_width(255 * mask) < _FINEST * height:
         return None

@@ -11,8 +11,9 @@ from zoo import registry, runtimes
 from zoo.mnist import SIDE, Pixels
 from zoo.reading import close_up, layout
 from zoo.reading.decode import Decoded, Picture, decode
-from zoo.reading.ink import find_ink, without_alpha
+from zoo.reading.ink import find_ink, flat_ground, without_alpha
 from zoo.reading.normalise import is_normalised
+from zoo.reading.paper import as_grey
 from zoo.runtimes.runner import Runner
 from zoo.sources import Source
 
@@ -40,9 +41,10 @@ def find_in_pixels(decoded: Decoded) -> Found:
     if (digit := _as_mnist(pixels)) is not None:
         left, top, width, height = cv2.boundingRect((digit > 63).view(np.uint8))
         return Found([Part(digit, (left, top, left + width, top + height), 0)], untouched=True)
+    ground = flat_ground(pixels)
+    rows = close_up.rows_of_digits(pixels, judge()) if ground is None else []
     try:
-        rows = close_up.rows_of_digits(pixels, judge())
-        rows = rows or layout.rows_of_digits(find_ink(pixels), judge())
+        rows = rows or layout.rows_of_digits(find_ink(pixels, ground), judge())
     except layout.TooManyMarksError:
         return Found([], "There are too many marks here for this to be handwriting.")
     parts = []
@@ -63,6 +65,6 @@ def _as_mnist(pixels: Pixels) -> Pixels | None:
     """The picture, light on dark, if it is normalised already. It then scores as in a benchmark."""
     if pixels.shape[:2] != (SIDE, SIDE):
         return None
-    grey = pixels if pixels.ndim == 2 else cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
+    grey = as_grey(pixels)
     grey = ~grey if grey.mean() > 127 else grey
     return grey if grey.max() > 200 and np.median(grey) < 8 and is_normalised(grey) else None

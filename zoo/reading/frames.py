@@ -6,7 +6,7 @@ import numpy as np
 from zoo.mnist import Pixels
 from zoo.reading.grouping import Judge, grouped
 from zoo.reading.normalise import pen_width
-from zoo.reading.pieces import Piece, connected
+from zoo.reading.pieces import Piece, connected, mostly_digits
 
 _SQUARENESS = 0.93  # The share of its rectangle that a box's outline holds. An oval has 0.79.
 _THINNESS = 12  # A box's shorter side, in widths of its line, at least.
@@ -25,8 +25,7 @@ def unframed(marks: list[Piece], judge: Judge) -> list[Piece]:
         for mark in free
         if any(min(mark.overlaps(box)) > 0.8 and box.height < 5 * mark.size for box in boxes)
     ]
-    digits = [piece.certainty > _SURE for piece in grouped(held, judge)]
-    return free if 2 * sum(digits) > len(digits) else marks
+    return free if mostly_digits(grouped(held, judge), _SURE) else marks
 
 
 def _off_the_lines(mark: Piece) -> list[Piece] | None:

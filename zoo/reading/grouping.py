@@ -40,10 +40,11 @@ def grouped(marks: list[Piece], judge: Judge) -> list[Piece]:
         *_, first, second = heapq.heappop(pairs)
         if first in pieces and second in pieces:
             trials += 1
+            if _in_two_rows(first, second, usual_height):
+                continue
             both = united([first, second])
             judge([both])
-            stacked = _in_two_rows(first, second, usual_height)
-            if not stacked and _belong_together(first, second, both):
+            if _belong_together(first, second, both):
                 del pieces[first], pieces[second]
                 add(both)
     return list(pieces)

@@ -12,21 +12,25 @@ _NOISE_MARGIN = 5.5
 _STRONG, _WEAK = 0.62, 0.33  # Of the darkest ink. A mark must reach one, and extends to the other.
 
 
-def find_ink(pixels: Pixels) -> Pixels:
-    """255 at the heart of a stroke, over 127 within it, and 0 on the paper."""
-    if (ground := flat_ground(pixels)) is None:
+def find_ink(pixels: Pixels, ground: Pixels | None) -> Pixels:
+    """255 at the heart of a stroke, over 127 within it, and 0 on the paper.
+
+    `ground` is the picture's `flat_ground`.
+    """
+    if ground is None:
         return _marks(ruling.erased(paper.contrast(pixels)))
     contrast = paper.strongest_channel(cv2.absdiff(pixels, (*map(float, ground), 0, 0, 0)[:4]))
     if sheet := _sheet(contrast > _FAINTEST, pixels):
         ink = np.zeros_like(contrast)
-        ink[sheet] = find_ink(np.ascontiguousarray(pixels[sheet]))
+        on_sheet = np.ascontiguousarray(pixels[sheet])
+        ink[sheet] = find_ink(on_sheet, flat_ground(on_sheet))
         return ink
     return _marks(contrast, noisy=False)
 
 
 def flat_ground(pixels: Pixels) -> Pixels | None:
     """The colour that runs all round the edge, if one does."""
-    edge = np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
+    edge = paper.edge_of(pixels)
     edge = edge.reshape(len(edge), -1)
     colour: Pixels = np.sort(edge, axis=0)[len(edge) // 2]
     is_flat = np.mean(np.abs(edge.astype(int) - colour).max(axis=1) <= _FLAT) >= 0.995

@@ -67,9 +67,8 @@ def _without_edges(
         x, y = mark.outline.T
         inset = np.minimum(np.minimum(x, width - 1 - x), np.minimum(y, height - 1 - y))
         spans = mark.width > 0.97 * width or mark.height > 0.97 * height
-        is_rule = mark.width > 2 * mark.height and mark.area < 1.3 * mark.pen * mark.width
         marginal = np.mean(inset < min(shape) / 8) > 0.9
-        return bool(np.mean(inset <= 1) > 0.25 or is_rule or (spans and marginal))
+        return bool(np.mean(inset <= 1) > 0.25 or mark.is_level_line(2) or (spans and marginal))
 
     touching = [
         mark

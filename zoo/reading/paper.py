@@ -51,7 +51,7 @@ def _corners(survey: Pixels, ground: Pixels, step: Pixels) -> np.ndarray:
 
 
 def _is_light_on_dark(survey: Pixels) -> bool:
-    grey = survey if survey.ndim == 2 else cv2.cvtColor(survey, cv2.COLOR_RGB2GRAY)
+    grey = as_grey(survey)
     least = max(12, 0.18 * np.ptp(grey))  # Above the halo that a camera's sharpening leaves.
     # A median filter wipes out strokes, and leaves the edges of sheets and shadows alone.
     light = dark = 0.0
@@ -64,7 +64,7 @@ def _is_light_on_dark(survey: Pixels) -> bool:
         return light > dark
     # A fat digit's holes are as narrow as its strokes, but the ground is what frames it.
     _, bright = cv2.threshold(grey, 0, 1, cv2.THRESH_OTSU)
-    return bool(np.concatenate([bright[0], bright[-1], bright[:, 0], bright[:, -1]]).mean() < 0.25)
+    return bool(edge_of(bright).mean() < 0.25)
 
 
 def _stroke_energy(marks: Pixels, least: float, shortest: float) -> float:
@@ -72,6 +72,14 @@ def _stroke_energy(marks: Pixels, least: float, shortest: float) -> float:
     _, labels, stats, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8))
     long = stats[:, 2:4].max(axis=1) > shortest
     return float(np.square(marks[mask][long[labels[mask]]], dtype=float).sum())
+
+
+def edge_of(pixels: Pixels) -> Pixels:
+    return np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
+
+
+def as_grey(pixels: Pixels) -> Pixels:
+    return pixels if pixels.ndim == 2 else cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
 
 
 def strongest_channel(pixels: Pixels) -> Pixels:

@@ -66,6 +66,10 @@ class Piece:
         points = np.concatenate(contours)[:, 0]
         return points[:: 1 + len(points) // 200] + np.array([self.left, self.top])
 
+    def is_level_line(self, flatness: float) -> bool:
+        """One stroke from side to side, over `flatness` times as wide as it is tall."""
+        return self.width > flatness * self.height and self.area < 1.3 * self.pen * self.width
+
     def gap_to(self, other: "Piece") -> float:
         return float(np.sqrt(((self.outline[:, None] - other.outline) ** 2).sum(axis=2).min()))
 
@@ -84,6 +88,10 @@ def united(pieces: Sequence[Piece]) -> Piece:
         place = ink[piece.top - top : piece.bottom - top, piece.left - left : piece.right - left]
         np.maximum(place, piece.ink, out=place)
     return Piece(ink, left, top)
+
+
+def mostly_digits(pieces: Sequence[Piece], sure: float) -> bool:
+    return 2 * sum(piece.certainty > sure for piece in pieces) > len(pieces)
 
 
 def trimmed(ink: Pixels, left: int = 0, top: int = 0) -> Piece:

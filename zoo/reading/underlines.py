@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from zoo.reading.grouping import Judge, grouped
-from zoo.reading.pieces import Piece, connected, united
+from zoo.reading.pieces import Piece, connected, mostly_digits, united
 
 _MOST = 40
 _SURE = 0.8
@@ -12,18 +12,14 @@ _FOOTED = (1, 7)  # With a line below it, such a shape is a footed 1 or a 2.
 
 
 def removed(strokes: list[Piece], judge: Judge) -> list[Piece]:
-    lines = [stroke for stroke in strokes if _is_level_line(stroke)][:_MOST]
+    lines = [stroke for stroke in strokes if stroke.is_level_line(3)][:_MOST]
     underlines = [line for line in lines if _underlines(line, strokes, judge)]
     kept = [stroke for stroke in strokes if stroke not in underlines]
     for mark in [mark for mark in kept if mark.width > 1.2 * mark.height > 7 * mark.pen][:_MOST]:
-        if (rest := _off_its_line(mark)) and _are_digits(grouped(rest, judge)):
+        if (rest := _off_its_line(mark)) and mostly_digits(grouped(rest, judge), _SURE):
             kept.remove(mark)
             kept += rest
     return kept
-
-
-def _are_digits(pieces: list[Piece]) -> bool:
-    return 2 * sum(piece.certainty > _SURE for piece in pieces) > len(pieces)
 
 
 def _off_its_line(mark: Piece) -> list[Piece]:
@@ -51,10 +47,6 @@ def _off_its_line(mark: Piece) -> list[Piece]:
     return rest if is_printed or is_long else []
 
 
-def _is_level_line(stroke: Piece) -> bool:
-    return stroke.width > 3 * stroke.height and stroke.area < 1.3 * stroke.pen * stroke.width
-
-
 def _underlines(line: Piece, strokes: list[Piece], judge: Judge) -> bool:
     in_line = [other for other in strokes if other is not line and other.overlaps(line)[0] > 0.3]
     near = [
@@ -65,9 +57,9 @@ def _underlines(line: Piece, strokes: list[Piece], judge: Judge) -> bool:
     # With writing below it, it is the bar of a 5 or of a fraction.
     if not near or any(other.bottom > line.bottom for other in near):
         return False
-    top = united(near).top
+    top = min(other.top for other in near)
     above = [other for other in in_line if top < other.bottom <= line.bottom]
     writing, digits = united(above), grouped(above, judge)
     if len(digits) == 1 and (digits[0].value in _FOOTED or line.width < writing.width):
         return False
-    return line.width > 0.7 * writing.width and _are_digits(digits)
+    return line.width > 0.7 * writing.width and mostly_digits(digits, _SURE)
