@@ -5,9 +5,10 @@ import numpy as np
 
 from zoo.mnist import Pixels
 from zoo.reading import paper, ruling
+from zoo.reading.paper import FAINTEST
+from zoo.reading.sheets import sheet_in
 
 _FLAT = 3  # Grey levels within which a drawn background counts as one colour.
-_FAINTEST = 14  # Of 255: less contrast than this is the paper's own grain.
 _NOISE_MARGIN = 5.5
 _STRONG, _WEAK = 0.62, 0.33  # Of the darkest ink. A mark must reach one, and extends to the other.
 
@@ -20,7 +21,7 @@ def find_ink(pixels: Pixels, ground: Pixels | None) -> Pixels:
     if ground is None:
         return _marks(ruling.erased(paper.contrast(pixels)))
     contrast = paper.strongest_channel(cv2.absdiff(pixels, (*map(float, ground), 0, 0, 0)[:4]))
-    if sheet := _sheet(contrast > _FAINTEST, pixels):
+    if sheet := sheet_in(contrast > FAINTEST, pixels):
         ink = np.zeros_like(contrast)
         on_sheet = np.ascontiguousarray(pixels[sheet])
         ink[sheet] = find_ink(on_sheet, flat_ground(on_sheet))
@@ -45,53 +46,16 @@ def without_alpha(pixels: Pixels) -> Pixels:
     if alpha.min() == alpha.max():
         return colours if alpha.max() else alpha
     solid = alpha > alpha.max() // 2
-    if not _sheet(solid, colours):
+    if not sheet_in(solid, colours):
         return alpha
     # A picture with transparent margins or corners: carry its paper on outwards.
     colours[alpha < alpha.max()] = np.median(colours[solid], axis=0)
     return colours
 
 
-def _sheet(mask: np.ndarray, pixels: Pixels) -> tuple[slice, slice] | None:
-    """The box of `mask`, if that is a sheet with something on it rather than a stroke."""
-    whole = np.count_nonzero(mask)
-    if whole < 0.4 * np.prod(cv2.boundingRect(mask.view(np.uint8))[2:]):
-        return None
-    # A plot's ticks and their labels are no part of its sheet.
-    fine = np.ones((max(5, min(mask.shape) // 60) | 1,) * 2, np.uint8)
-    mask = cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_OPEN, fine)
-    if np.count_nonzero(mask) < 0.9 * whole:
-        return None
-    left, top, width, height = cv2.boundingRect(mask)
-    share = np.count_nonzero(mask) / max(1, width * height)
-    if min(width, height) < 16 or max(width, height) > 12 * min(width, height) or share < 0.65:
-        return None
-    inner = (
-        slice(top + height // 7, top + height - height // 7),
-        slice(left + width // 7, left + width - width // 7),
-    )
-    # Strokes side by side, as in a bold 0, leave far more of the background between them.
-    is_whole = np.mean(mask[inner]) >= 0.8
-    outlines, _ = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
-    if max(map(cv2.contourArea, outlines)) > 0.96 * (width - 1) * (height - 1):
-        # What is on a true rectangle may be of the background's colour, as in a plot of MNIST.
-        is_sheet = (is_whole or width > 0.8 * height) and _is_varied(pixels[inner])
-    else:
-        # A stroke's colour varies at its rim alone, but for a blurred 1, which is all rim.
-        core = cv2.erode(mask[inner], np.ones((5, 5), np.uint8)).view(bool)
-        is_sheet = is_whole and share > 0.72 and height < 2 * width
-        is_sheet = is_sheet and _is_varied(pixels[inner][core][None])
-    box = slice(top + 2, top + height - 2), slice(left + 2, left + width - 2)
-    return box if is_sheet else None
-
-
-def _is_varied(pixels: Pixels) -> bool:
-    return bool(pixels.size and np.ptp(pixels, axis=(0, 1)).max() >= 2 * _FAINTEST)
-
-
 def _marks(contrast: Pixels, noisy: bool = True) -> Pixels:
     ink = np.zeros_like(contrast)
-    sharp, floor = contrast, float(_FAINTEST)
+    sharp, floor = contrast, float(FAINTEST)
     if noisy:
         low, middle = np.percentile(contrast[::3, ::3], [10, 40])
         grain = middle - low  # About one standard deviation, if the ink covers little.

@@ -5,6 +5,7 @@ import numpy as np
 
 from zoo.mnist import Pixels
 
+FAINTEST = 14  # Of 255: less contrast than this is the paper's own grain.
 _SURVEY_SIDE = 400
 _WIDTHS = (1 / 64, 1 / 28, 1 / 12, 1 / 5, 1 / 2.5)  # Of the image: the pens that are tried.
 
