@@ -41,7 +41,8 @@ def split(recipe: Recipe, seed: int) -> tuple[Examples, Examples | None]:
         from zoo.pen.tracing import retraced  # Its scikit-image is slow to import.
 
         parts.append(retraced(training, recipe.tracings, seed))
-    training = mnist.joined(*parts)
+    if len(parts) > 1:
+        training = mnist.joined(*parts)
     return training, everything.take(held) if held.any() else None
 
 
