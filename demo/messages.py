@@ -44,7 +44,7 @@ class _PartMessage(Message):
     image: DigitImage
     box: tuple[int, int, int, int]
     row: int
-    is_point: bool
+    is_sign: bool
 
 
 class FoundMessage(Message):
@@ -55,7 +55,7 @@ class FoundMessage(Message):
     untouched: bool
 
     def opened(self) -> Found:
-        parts = [Part(pixels(p.image), p.box, p.row, p.is_point) for p in self.parts]
+        parts = [Part(pixels(p.image), p.box, p.row, p.is_sign) for p in self.parts]
         return Found(parts, self.note, self.untouched)
 
 

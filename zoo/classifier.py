@@ -53,7 +53,7 @@ class Classifier:
         limit = 1 if found.untouched else _REFUSE_IN_A_NUMBER if in_a_number else _REFUSE
         digits, crowded = [], False
         for part, row, doubt in zip(found.parts, scores, doubts, strict=True):
-            value = None if part.is_point or (doubt or 0) > limit else int(row[:DIGITS].argmax())
+            value = None if part.is_sign or (doubt or 0) > limit else int(row[:DIGITS].argmax())
             digits.append(Digit(value, row[:DIGITS], part.box, part.image, part.row, doubt))
             crowded |= value is None and row[SEVERAL:].sum() > 0.5
         return Reading.of(digits, crowded)

@@ -165,6 +165,52 @@ def test_what_cannot_be_read_is_never_dropped_silently(reader, drawn, read):
     assert len(reading.digits) == len(drawn)
 
 
+@pytest.mark.parametrize("sign", ",:/")
+@pytest.mark.parametrize("pen", [3, 7, 11])
+@pytest.mark.parametrize(("before", "after"), [("3", "14"), ("12", "30"), ("1", "1"), ("74", "25")])
+def test_a_sign_between_digits_is_neither_lost_nor_a_one(reader, before, sign, after, pen):
+    assert reader.read(ink(before + sign + after, pen=pen)).text == f"{before}?{after}"
+
+
+def test_bold_dots_beside_a_fine_pen_are_no_specks(reader):
+    picture = ink("30", pen=2, gap=0.6)
+    assert reader.read(cv2.circle(picture, (125, 137), 4, 255, -1)).text == "3?0"
+
+
+def test_the_short_stem_of_a_four_is_no_comma(reader):
+    hook = [(14, 0), (4, 40), (0, 70), (6, 78), (26, 78)]
+    stem, one = [(38, 56), (33, 104)], [(84, 0), (80, 100)]
+    assert reader.read(sketched([hook, stem, one], 0, 5)).text == "41"
+
+
+def test_a_slanted_one_is_no_slash(reader):
+    ones = [[(left, 0), (left, 100)] for left in (0, 60, 120)]
+    assert reader.read(sketched(ones, 0.5, 6)).text == "111"
+
+
+def circled(text, degrees=360):
+    picture = ink(text, margin=170)
+    height, width = picture.shape
+    axes = max(95, round(0.85 * (width - 340))), 95
+    return cv2.ellipse(picture, (width // 2, height // 2), axes, 0, 0, degrees, 255, 5)
+
+
+@pytest.mark.parametrize("text", ["2", "5", "8", "42", "100"])
+@pytest.mark.parametrize("degrees", [340, 360])
+def test_a_ring_round_a_number_is_not_writing(reader, text, degrees):
+    assert reader.read(circled(text, degrees)).text == text
+
+
+def test_a_zero_whose_slash_is_loose_is_no_ringed_one(reader):
+    assert reader.read(cv2.line(ink("0", pen=3), (84, 68), (58, 115), 255, 3)).text == "0"
+
+
+@pytest.mark.parametrize("held", ["*", "0"])
+def test_a_badge_or_a_wheel_keeps_its_ring(reader, held):
+    assert len(reader.read(circled(held)).digits) == 1
+    assert reader.read(circled(held)).digits[0].box[1] < 130
+
+
 def test_other_variants_show_their_ten_probabilities_as_they_are():
     (digit,) = zoo.Classifier("lenet5").read(ink("*")).digits
     assert digit.value == digit.probabilities.argmax()

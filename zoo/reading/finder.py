@@ -22,7 +22,7 @@ class Part(NamedTuple):
     image: Pixels
     box: tuple[int, int, int, int]
     row: int
-    is_point: bool = False  # A dot between digits, which no variant is asked to read.
+    is_sign: bool = False  # Punctuation, which no variant is asked to read.
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ def find_in_pixels(decoded: Decoded) -> Found:
     for number, row in enumerate(rows):
         for piece in row:
             left, top, right, bottom = (round(edge * scale) for edge in piece.box)
-            parts.append(Part(piece.image, (left, top, right, bottom), number, piece.is_point))
+            parts.append(Part(piece.image, (left, top, right, bottom), number, piece.is_sign))
     return Found(parts, "" if parts else "No digit was found.")
 
 

@@ -19,7 +19,8 @@ def grouped(marks: list[Piece], judge: Judge) -> list[Piece]:
     """Join neighbours, the closest first, wherever they make more sense together."""
     judge(marks)
     sure = [mark.height for mark in marks if mark.certainty > 0.9]
-    usual_height = float(np.median(sure)) if len(sure) >= _ENOUGH else np.inf
+    # Above the median, since the rings of an 8 and the stem of a 4 pass for small digits.
+    usual_height = float(np.quantile(sure, 0.75)) if len(sure) >= _ENOUGH else np.inf
     pieces: dict[Piece, None] = {}
     pairs: list[tuple[float, int, Piece, Piece]] = []
     tie_breaks = itertools.count()

@@ -1,12 +1,11 @@
 """From ink to rows of digits. A judge, the net with a not-a-digit class, settles the doubts."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from zoo.mnist import DIGITS, SEVERAL, Floats, Pixels
-from zoo.reading import cutting, frames, grouping, underlines
+from zoo.reading import cutting, frames, grouping, punctuation, rings, underlines
 from zoo.reading.pieces import Piece, connected, trimmed
 
 MOST_MARKS = 3_000
@@ -39,6 +38,7 @@ def rows_of_digits(ink: Pixels, scores: Callable[[Pixels], Floats]) -> list[list
     if marks is None:
         raise TooManyMarksError
     marks = frames.unframed(_without_edges(marks, ink.shape, judge), judge)
+    marks = rings.uncircled(marks, judge)
     if not marks:
         return []
     longest = max(marks, key=lambda mark: mark.size)
@@ -46,15 +46,18 @@ def rows_of_digits(ink: Pixels, scores: Callable[[Pixels], Floats]) -> list[list
     if len(dots) > _MOST_DOTS:
         raise TooManyMarksError
     strokes = [stroke for mark in marks if mark not in dots for stroke in _unbridged(mark)]
+    commas = punctuation.commas(strokes, judge)
+    strokes = [stroke for stroke in strokes if stroke not in commas]
     pieces = grouping.grouped(underlines.removed(strokes, judge), judge)
     tallest = max((piece.height for piece in pieces), default=0)
-    pieces = [piece for piece in pieces if not _is_speck(piece, tallest, longest.pen)]
+    specks = [piece for piece in pieces if _is_speck(piece, tallest, longest.pen)]
+    pieces = [piece for piece in pieces if piece not in specks]
 
     # Only what looks like several digits is cut: any picture would fall into passable digits.
     for piece in [piece for piece in pieces if piece.several > _SEVERAL][:_MOST_CUT]:
         pieces.remove(piece)
         pieces += cutting.cut(piece, judge)
-    return [_with_points(row, dots) for row in _rows(pieces)]
+    return [punctuation.punctuated(row, dots + commas + specks) for row in _rows(pieces)]
 
 
 def _without_edges(
@@ -119,22 +122,3 @@ def _rows(pieces: list[Piece]) -> list[list[Piece]]:
     run, rise = sum((row[-1] - row[0] for row in centres), np.zeros(2))
     heights = [np.mean(row[:, 1] - row[:, 0] * rise / max(run, 1)) for row in centres]
     return [rows[index] for index in np.argsort(heights)]
-
-
-def _with_points(row: list[Piece], dots: list[Piece]) -> list[Piece]:
-    """A dot low before a digit may be a decimal point: "3.14" is not 314, nor ".5" a 5."""
-    complete = []
-    for before, after in zip([None, *row], row, strict=False):
-        near = before or after
-        base, height = (near.bottom + after.bottom) / 2, (near.height + after.height) / 2
-        # With no digit to its left a dot is more often dirt, so it must be closer and bolder.
-        start, least = (before.right, 0.8) if before else (after.left - 0.4 * height, 1.0)
-        points = [
-            dot
-            for dot in dots
-            if start <= dot.left + dot.width / 2 <= after.left
-            and abs(dot.bottom - base) < height / (5 if before else 8)
-            and dot.size >= least * near.pen
-        ]
-        complete += [*(replace(point, is_point=True) for point in points[:1]), after]
-    return complete

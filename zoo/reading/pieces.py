@@ -20,7 +20,7 @@ class Piece:
     value: int | None = None  # The digit that it looks most like.
     certainty: float = 0.0  # The chance that it is that digit.
     several: float = 0.0  # The chance that it is several digits.
-    is_point: bool = False
+    is_sign: bool = False
 
     @property
     def width(self) -> int:
