@@ -261,8 +261,9 @@ def test_a_long_slip_of_paper_on_a_desk_is_no_one(reader):
     assert reader.read(picture.astype(np.uint8)).text == "42"
 
 
-def test_a_bold_eight_is_no_sheet(reader):
-    assert reader.read(~ink("8", pen=28)).text == "8"
+@pytest.mark.parametrize(("digit", "pen", "blur"), [("8", 28, 0.1), ("8", 20, 4), ("0", 26, 4)])
+def test_a_bold_digit_is_no_sheet(reader, digit, pen, blur):
+    assert reader.read(~cv2.GaussianBlur(ink(digit, pen=pen), (0, 0), blur)).text == digit
 
 
 @pytest.mark.parametrize("smoothing", [cv2.INTER_NEAREST, cv2.INTER_LINEAR])

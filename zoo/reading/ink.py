@@ -6,7 +6,7 @@ import numpy as np
 from zoo.mnist import Pixels
 from zoo.reading import paper, ruling
 from zoo.reading.paper import FAINTEST
-from zoo.reading.sheets import sheet_in
+from zoo.reading.sheets import fades_out, sheet_in
 
 _FLAT = 3  # Grey levels within which a drawn background counts as one colour.
 _NOISE_MARGIN = 5.5
@@ -21,7 +21,7 @@ def find_ink(pixels: Pixels, ground: Pixels | None) -> Pixels:
     if ground is None:
         return _marks(ruling.erased(paper.contrast(pixels)))
     contrast = paper.strongest_channel(cv2.absdiff(pixels, (*map(float, ground), 0, 0, 0)[:4]))
-    if sheet := sheet_in(contrast > FAINTEST, pixels):
+    if (sheet := sheet_in(contrast > FAINTEST, pixels)) and not fades_out(contrast):
         ink = np.zeros_like(contrast)
         on_sheet = np.ascontiguousarray(pixels[sheet])
         ink[sheet] = find_ink(on_sheet, flat_ground(on_sheet))

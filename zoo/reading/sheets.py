@@ -20,6 +20,16 @@ def sheet_in(mask: np.ndarray, pixels: Pixels) -> tuple[slice, slice] | None:
     return slice(top + 2, top + height - 2), slice(left + 2, left + width - 2)
 
 
+def fades_out(contrast: Pixels) -> bool:
+    """A sheet ends sharply. A bold digit that is blurred or enlarged grows fainter to its rim."""
+    mask = (contrast > FAINTEST).view(np.uint8)
+    outlines, _ = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    depth = cv2.distanceTransform(cv2.fillPoly(mask, outlines, 1), cv2.DIST_C, 3)
+    rim = max(2, round(float(np.sqrt(np.count_nonzero(depth))) / 40))
+    outer, inner = contrast[depth == rim], contrast[depth == 3 * rim]
+    return bool(inner.size and np.median(outer) < 0.7 * np.median(inner))
+
+
 def _body(mask: np.ndarray) -> Pixels | None:
     """The mask without fine marks, such as a plot's ticks and labels, if most of it is left."""
     whole = np.count_nonzero(mask)
