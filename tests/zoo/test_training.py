@@ -12,6 +12,7 @@ import zoo
 from bench import children
 from tests.helpers import ink
 from zoo import graph, machine, mnist
+from zoo.pen import generated
 from zoo.pen.tracing import retraced
 from zoo.reading.normalise import normalise
 from zoo.recipe import Recipe
@@ -179,6 +180,13 @@ def test_several_digits_are_not_a_digit_to_a_net_with_no_class_for_them(tmp_path
     (scores,) = model(mnist.as_input(normalise(ink("42"))[None]))
     assert scores.shape == (11,)
     assert scores[10] > 0.5
+
+
+def test_few_generated_digits_pass_for_another_and_none_is_left_out():
+    images, labels = generated(2400, 0, seed=1)
+    read = zoo.Classifier("lenet_max").probabilities(images).argmax(1)
+    assert np.mean((read != labels)[labels != 1]) < 0.03  # Of first attempts, a tenth do.
+    assert np.bincount(labels).min() == 150
 
 
 def test_rare_shapes_are_traced_more_often():
