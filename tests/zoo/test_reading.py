@@ -207,8 +207,9 @@ def test_a_zero_whose_slash_is_loose_is_no_ringed_one(reader):
 
 @pytest.mark.parametrize("held", ["*", "0"])
 def test_a_badge_or_a_wheel_keeps_its_ring(reader, held):
-    assert len(reader.read(circled(held)).digits) == 1
-    assert reader.read(circled(held)).digits[0].box[1] < 130
+    digits = reader.read(circled(held)).digits
+    assert len(digits) == 1
+    assert digits[0].box[1] < 130
 
 
 def test_other_variants_show_their_ten_probabilities_as_they_are():

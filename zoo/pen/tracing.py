@@ -11,7 +11,7 @@ from skimage.morphology import skeletonize
 
 from zoo.mnist import SIDE, Examples, Floats, Pixels
 from zoo.pen import hand
-from zoo.reading.normalise import BOX, pen_width
+from zoo.reading.normalise import BOX, lean, pen_width
 from zoo.strokes import Stroke
 
 _ENLARGED = 3
@@ -50,9 +50,8 @@ def _rarity(images: Pixels) -> NDArray[np.float64]:
 
 
 def _upright_and_blurred(image: Pixels) -> Floats:
-    moments = cv2.moments(image)
-    slant = moments["mu11"] / (moments["mu02"] + 1)
-    shear = np.array([[1, -slant, slant * SIDE / 2], [0, 1, 0]])
+    slant = lean(image)
+    shear = np.array([[1, slant, -slant * SIDE / 2], [0, 1, 0]])
     upright = cv2.warpAffine(image.astype("f"), shear, (SIDE, SIDE))
     return cv2.GaussianBlur(upright, (0, 0), 1)[::2, ::2].ravel()
 

@@ -24,6 +24,8 @@ def rows_of_digits(ink: Pixels, scores: Callable[[Pixels], Floats]) -> list[list
 
     def judge(pieces: Sequence[Piece]) -> None:
         for piece in pieces:
+            if piece.value is not None:  # Several steps may ask about the same piece.
+                continue
             found = scores(piece.image[None])[0]
             piece.digitness = max(0, 1 - float(found[DIGITS:].sum()))  # Rounding can pass 1.
             piece.several = float(found[SEVERAL])

@@ -18,6 +18,12 @@ def pen_width(ink: Pixels) -> float:
     return max(1.0, 2 * np.count_nonzero(mask) / max(1.0, steps * np.pi / 4))
 
 
+def lean(ink: Pixels) -> float:
+    """How far the ink leans to the right, in width for height."""
+    moments = cv2.moments(ink)
+    return -moments["mu11"] / (moments["mu02"] + 1)
+
+
 def normalise(ink: Pixels) -> Pixels:
     """One digit's ink, light on black and of any size, as a 28x28 image."""
     digit = np.zeros((SIDE, SIDE), np.uint8)

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from zoo.reading.grouping import Judge
+from zoo.reading.normalise import lean
 from zoo.reading.pieces import Piece, united
 
 # As shares of the height of the digits on either side.
@@ -48,32 +49,37 @@ def punctuated(row: list[Piece], points: list[Piece]) -> list[Piece]:
     """The row with its slashes marked, and with those of the dots and commas that belong in it."""
     complete = []
     for before, piece, after in zip([None, *row], row, [*row[1:], None], strict=False):
-        if found := [point for point in points if _stands_between(point, before, piece)]:
+        if found := _between(before, piece, points):
             complete.append(replace(united(found), is_sign=True))
         is_slash = before is not None and after is not None and _is_slash(piece, before, after)
         complete.append(replace(piece, is_sign=True) if is_slash else piece)
     return complete
 
 
-def _stands_between(point: Piece, before: Piece | None, after: Piece) -> bool:
+def _between(before: Piece | None, after: Piece, points: list[Piece]) -> list[Piece]:
     near = before or after
     base, height = (near.bottom + after.bottom) / 2, (near.height + after.height) / 2
-    x, rise = point.left + point.width / 2, (base - point.top - point.height / 2) / height
     if before is None:  # With no digit to its left a dot is more often dirt, so ask more of it.
-        is_close = 0 <= after.left - x <= 0.4 * height
-        return is_close and abs(point.bottom - base) < height / 8 and point.size >= near.pen
-    is_in_gap = before.right - _OVERLAP * height <= x <= after.left + _OVERLAP * height
-    return is_in_gap and -_LEVEL < rise < 0.55 and point.size >= 0.8 * near.pen
+        return [
+            point
+            for point in points
+            if 0 <= after.left - (point.left + point.width / 2) <= 0.4 * height
+            and abs(point.bottom - base) < height / 8
+            and point.size >= near.pen
+        ]
+    start, end = before.right - _OVERLAP * height, after.left + _OVERLAP * height
+    return [
+        point
+        for point in points
+        if start <= point.left + point.width / 2 <= end
+        and -_LEVEL < (base - point.top - point.height / 2) / height < 0.55
+        and point.size >= 0.8 * near.pen
+    ]
 
 
 def _is_slash(piece: Piece, *neighbours: Piece) -> bool:
     if piece.value != 1 or piece.height < _SLASH * max(other.height for other in neighbours):
         return False
     _, sides, _ = cv2.minAreaRect(piece.outline)
-    usual = max(0.0, statistics.fmean(map(_lean, neighbours)))
-    return min(sides) < piece.pen + max(sides) / 12 and _lean(piece) > usual + _SLASH_LEAN
-
-
-def _lean(piece: Piece) -> float:
-    moments = cv2.moments(piece.ink)
-    return -moments["mu11"] / (moments["mu02"] + 1)
+    usual = max(0.0, statistics.fmean(lean(other.ink) for other in neighbours))
+    return min(sides) < piece.pen + max(sides) / 12 and lean(piece.ink) > usual + _SLASH_LEAN
