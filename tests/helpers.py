@@ -22,6 +22,8 @@ SHAPES = {
     ",": [[(0.08, 0.88), (0.07, 1.03), (0, 1.18)]],
     ":": [[(0, 0.3)], [(0, 0.7)]],
     "/": [[(0.6, -0.18), (0, 1.18)]],
+    "'": [[(0.03, -0.12), (0, 0.2)]],
+    "°": [np.column_stack([0.15 + 0.15 * np.sin(_TURN), 0.1 - 0.15 * np.cos(_TURN)])],
     "-": [[(0, 0.5), (0.45, 0.5)]],
 }
 
@@ -43,6 +45,11 @@ def ink(text, height=100, pen=7, gap=0.3, margin=40):
     drawing = [height * stroke + margin for stroke in written(text, gap)]
     width, tall = (np.concatenate(drawing).max(axis=0) + margin).astype(int)
     return strokes.draw(drawing, width, tall, pen)
+
+
+def sketched(lines, slant, pen, width=260):
+    lines = [np.array(line) @ [[1, 0], [-slant, 1]] + (80, 40) for line in lines]
+    return ~strokes.draw(lines, width, 200, pen)
 
 
 def on_pad(text, size=0.6):

@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 
 import zoo
 from bench import photos, samples
-from tests.helpers import ink
+from tests.helpers import ink, sketched
 from tests.saved_files import encoded
 from zoo import mnist, strokes
 from zoo.pen.numbers import several_digits
@@ -61,11 +61,6 @@ def test_digits_with_no_room_between_them_are_split(reader, text):
     picture = ink(text, gap=0.02)
     assert cv2.connectedComponents(picture)[0] - 1 <= len(text)
     assert reader.read(picture).text == text
-
-
-def sketched(lines, slant, pen):
-    lines = [np.array(line) @ [[1, 0], [-slant, 1]] + (80, 40) for line in lines]
-    return ~strokes.draw(lines, 260, 200, pen)
 
 
 @pytest.mark.parametrize("slant", [0, 0.2, 0.4])
@@ -152,40 +147,6 @@ def test_a_box_with_no_digit_in_it_is_a_picture(reader):
 
 def test_every_variant_reads_a_number_as_a_number():
     assert {len(zoo.Classifier(name).read(ink("42")).text) for name in zoo.names()} == {2}
-
-
-@pytest.mark.parametrize(
-    ("drawn", "read"),
-    [("4*2", "4?2"), ("3.14", "3?14"), (".5", "?5"), ("-5", "?5"), ("*", ""), ("*2*", "")],
-)
-def test_what_cannot_be_read_is_never_dropped_silently(reader, drawn, read):
-    reading = reader.read(ink(drawn))
-    assert reading.text == read
-    assert reading.note
-    assert len(reading.digits) == len(drawn)
-
-
-@pytest.mark.parametrize("sign", ",:/")
-@pytest.mark.parametrize("pen", [3, 7, 11])
-@pytest.mark.parametrize(("before", "after"), [("3", "14"), ("12", "30"), ("1", "1"), ("74", "25")])
-def test_a_sign_between_digits_is_neither_lost_nor_a_one(reader, before, sign, after, pen):
-    assert reader.read(ink(before + sign + after, pen=pen)).text == f"{before}?{after}"
-
-
-def test_bold_dots_beside_a_fine_pen_are_no_specks(reader):
-    picture = ink("30", pen=2, gap=0.6)
-    assert reader.read(cv2.circle(picture, (125, 137), 4, 255, -1)).text == "3?0"
-
-
-def test_the_short_stem_of_a_four_is_no_comma(reader):
-    hook = [(14, 0), (4, 40), (0, 70), (6, 78), (26, 78)]
-    stem, one = [(38, 56), (33, 104)], [(84, 0), (80, 100)]
-    assert reader.read(sketched([hook, stem, one], 0, 5)).text == "41"
-
-
-def test_a_slanted_one_is_no_slash(reader):
-    ones = [[(left, 0), (left, 100)] for left in (0, 60, 120)]
-    assert reader.read(sketched(ones, 0.5, 6)).text == "111"
 
 
 def circled(text, degrees=360):

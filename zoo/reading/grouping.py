@@ -86,7 +86,8 @@ def _belong_together(first: Piece, second: Piece, both: Piece) -> bool:
     if both.digitness > 0.5:
         # A dash that stands clear of a digit, halfway up, is a minus sign.
         middle = abs(small.top + small.bottom - large.top - large.bottom) < 0.5 * large.height
-        return gap < 0.3 and not (across < 0 and gap > 0.08 and middle and large.certainty > 0.9)
+        is_clear = gap > 0.08 and small.lead_on(large) != 0
+        return gap < 0.3 and not (is_clear and middle and large.certainty > 0.9)
     if large.digitness > 0.5:
         return min(across, down) > 0.6 and not stands_alone
     # The larger is no digit yet. What stands beside it, as tall or as a good digit, stays free.

@@ -54,12 +54,14 @@ def rows_of_digits(ink: Pixels, scores: Callable[[Pixels], Floats]) -> list[list
     tallest = max((piece.height for piece in pieces), default=0)
     specks = [piece for piece in pieces if _is_speck(piece, tallest, longest.pen)]
     pieces = [piece for piece in pieces if piece not in specks]
+    signs = punctuation.tiny_signs(pieces)
+    pieces = [piece for piece in pieces if piece not in signs]
 
     # Only what looks like several digits is cut: any picture would fall into passable digits.
     for piece in [piece for piece in pieces if piece.several > _SEVERAL][:_MOST_CUT]:
         pieces.remove(piece)
         pieces += cutting.cut(piece, judge)
-    return [punctuation.punctuated(row, dots + commas + specks) for row in _rows(pieces)]
+    return punctuation.punctuated(_rows(pieces), commas + signs, dots + specks)
 
 
 def _without_edges(

@@ -46,6 +46,10 @@ class Piece:
     def size(self) -> int:
         return max(self.width, self.height)
 
+    @property
+    def centre(self) -> tuple[float, float]:
+        return self.left + self.width / 2, self.top + self.height / 2
+
     @functools.cached_property
     def area(self) -> int:
         return int(np.count_nonzero(self.ink > 127))
@@ -72,6 +76,17 @@ class Piece:
 
     def gap_to(self, other: "Piece") -> float:
         return float(np.sqrt(((self.outline[:, None] - other.outline) ** 2).sum(axis=2).min()))
+
+    def lead_on(self, other: "Piece") -> float:
+        """How far this lies to the right of the other's ink at the same level; 0 if amid it.
+
+        Boxes cannot tell: a point may stand under the bar of a 7, or under any slanted digit.
+        """
+        x, y = self.centre
+        apart = np.abs(other.outline[:, 1] - y)
+        level = other.outline[apart <= apart.min() + other.height / 12, 0]
+        drift = apart.min() / 2  # Below a stem, it may be that stem's end.
+        return float(x - min(max(x, level.min() - drift), level.max() + drift))
 
     def overlaps(self, other: "Piece") -> tuple[float, float]:
         """How much the boxes share of the narrower's width and of the shorter's height."""

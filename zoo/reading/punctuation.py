@@ -1,6 +1,7 @@
-"""Points, commas, colons and slashes. Each shows as unread: "3,14" is neither 314 nor 3114."""
+"""Points, commas and other small signs. Each shows as unread: "3,14" is neither 314 nor 3114."""
 
 import statistics
+from collections import defaultdict
 from dataclasses import replace
 
 import cv2
@@ -10,71 +11,102 @@ from zoo.reading.grouping import Judge
 from zoo.reading.normalise import lean
 from zoo.reading.pieces import Piece, united
 
+Row = list[Piece]
+Gap = tuple[Piece | None, Piece | None]  # The pieces on its left and right.
+
 # As shares of the height of the digits on either side.
-_COMMA, _SLASH = 0.55, 1.22  # A shorter slash cannot be told from a slanted 1.
-_LEVEL, _OVERLAP = 0.25, 0.05
+_TINY, _COMMA, _SLASH = 0.45, 0.55, 1.22  # A shorter slash cannot be told from a slanted 1.
+_LEVEL, _REACH = 0.25, 0.8
 
 _SLASH_LEAN = 0.15  # More than its neighbours, in width for height.
 
 
 def commas(strokes: list[Piece], judge: Judge) -> list[Piece]:
     """Short strokes that hang at the foot of the gap between two tall ones."""
-    left, top, right, bottom = np.array([stroke.box for stroke in strokes]).reshape(-1, 4).T
-    height = bottom - top
+    boxes = _boxes(strokes)
 
     def is_comma(mark: Piece) -> bool:
-        if mark.width > 1.2 * mark.height or mark.area > 1.5 * mark.pen * mark.size:
+        if mark.width > 1.2 * mark.height or mark.area > 1.7 * mark.pen * mark.size:
             return False
-        x, y = mark.left + mark.width / 2, mark.top + mark.height / 2
-        level = (mark.height < _COMMA * height) & (np.abs(y - bottom) < _LEVEL * height)
-        before, after = (
-            np.flatnonzero(level & (gap > -_OVERLAP * height) & (gap < 0.8 * height))
-            for gap in (x - right, left - x)
-        )
-        if not before.size or not after.size:
+        leads = {
+            other: mark.lead_on(other)
+            for other in _beside(mark, strokes, boxes)
+            if mark.height < _COMMA * other.height and abs(_level(mark, other)) < _LEVEL
+        }
+        nearest_first = sorted(leads, key=lambda other: abs(leads[other]))
+        before = [other for other in nearest_first if leads[other] > 0]
+        after = [other for other in nearest_first if leads[other] < 0]
+        if not before or not after or 0 in leads.values():
             return False
-        return not _completes(mark, strokes[max(before, key=lambda n: right[n])], judge)
+        return not _completes(mark, before[0], after[0], judge)
 
     return [mark for mark in strokes if is_comma(mark)]
 
 
-def _completes(mark: Piece, before: Piece, judge: Judge) -> bool:
+def _completes(mark: Piece, before: Piece, after: Piece, judge: Judge) -> bool:
     """As the short stem of a 4 does, which may stand just where a comma would."""
     both = united([before, mark])
     judge([before, both])
+    if before.value == 0 and before.certainty > 0.9 and before.height > 0.8 * after.height:
+        return False  # With a comma it would pass for a 9, whose loop is smaller.
     return both.certainty > 0.5 and (both.value != before.value or before.certainty < 0.5)
 
 
-def punctuated(row: list[Piece], points: list[Piece]) -> list[Piece]:
-    """The row with its slashes marked, and with those of the dots and commas that belong in it."""
-    complete = []
-    for before, piece, after in zip([None, *row], row, [*row[1:], None], strict=False):
-        if found := _between(before, piece, points):
-            complete.append(replace(united(found), is_sign=True))
-        is_slash = before is not None and after is not None and _is_slash(piece, before, after)
-        complete.append(replace(piece, is_sign=True) if is_slash else piece)
+def tiny_signs(pieces: list[Piece]) -> list[Piece]:
+    """Ticks, last commas and degree signs: a 1, or a raised 0, that all its neighbours dwarf."""
+    boxes = _boxes(pieces)
+
+    def is_sign(piece: Piece) -> bool:
+        others = _beside(piece, pieces, boxes)
+        return bool(others) and all(
+            piece.height < _TINY * other.height and (piece.value or _level(piece, other) > 0.65)
+            for other in others
+        )
+
+    return [piece for piece in pieces if piece.value in (0, 1) and is_sign(piece)]
+
+
+def punctuated(rows: list[Row], signs: list[Piece], dots: list[Piece]) -> list[Row]:
+    """The rows with their slashes marked, their signs, and those of the dots that are no dirt."""
+    marks = _by_gap(signs + dots, rows)
+
+    def sign_in(gap: Gap) -> Row:
+        found = [mark for mark in marks[gap] if mark in signs or _is_point(mark, *gap)]
+        return [replace(united(found), is_sign=True)] if found else []
+
+    complete = [sign_in((None, row[0])) for row in rows]
+    for row, filled in zip(rows, complete, strict=True):
+        for before, piece, after in _with_neighbours(row):
+            is_slash = before and after and _is_slash(piece, before, after)
+            filled.append(replace(piece, is_sign=True) if is_slash else piece)
+            filled += sign_in((piece, after))
     return complete
 
 
-def _between(before: Piece | None, after: Piece, points: list[Piece]) -> list[Piece]:
-    near = before or after
-    base, height = (near.bottom + after.bottom) / 2, (near.height + after.height) / 2
+def _by_gap(marks: list[Piece], rows: list[Row]) -> dict[Gap, list[Piece]]:
+    places = [place for row in rows for place in _with_neighbours(row)]
+    left, top, right, bottom = _boxes([piece for _, piece, _ in places])
+    found: dict[Gap, list[Piece]] = defaultdict(list)
+    for mark in marks if places else []:
+        x, y = mark.centre
+        # Measured from low in the digit, since a comma may be nearer to the row below.
+        distances = np.abs(x - np.clip(x, left, right)) + np.abs(y - (top + 2 * bottom) / 3)
+        before, nearest, after = places[distances.argmin()]
+        found[(nearest, after) if mark.lead_on(nearest) > 0 else (before, nearest)].append(mark)
+    return found
+
+
+def _is_point(dot: Piece, before: Piece | None, after: Piece | None) -> bool:
+    if after is None or dot.size < 0.65 * (before or after).pen or dot.lead_on(after) >= 0:
+        return False
     if before is None:  # With no digit to its left a dot is more often dirt, so ask more of it.
-        return [
-            point
-            for point in points
-            if 0 <= after.left - (point.left + point.width / 2) <= 0.4 * height
-            and abs(point.bottom - base) < height / 8
-            and point.size >= near.pen
-        ]
-    start, end = before.right - _OVERLAP * height, after.left + _OVERLAP * height
-    return [
-        point
-        for point in points
-        if start <= point.left + point.width / 2 <= end
-        and -_LEVEL < (base - point.top - point.height / 2) / height < 0.55
-        and point.size >= 0.8 * near.pen
-    ]
+        is_near = after.left - dot.centre[0] <= 0.4 * after.height
+        return is_near and abs(_level(dot, after)) < 0.15 and dot.size >= after.pen
+    level = (_level(dot, before) + _level(dot, after)) / 2
+    if not -_LEVEL < level < 0.65 or dot.lead_on(before) <= 0:
+        return False
+    # Higher up and close to a digit, it is the end of a stroke where the pencil skipped.
+    return level < _LEVEL or min(dot.gap_to(before), dot.gap_to(after)) > 1.2 * before.pen
 
 
 def _is_slash(piece: Piece, *neighbours: Piece) -> bool:
@@ -83,3 +115,25 @@ def _is_slash(piece: Piece, *neighbours: Piece) -> bool:
     _, sides, _ = cv2.minAreaRect(piece.outline)
     usual = max(0.0, statistics.fmean(lean(other.ink) for other in neighbours))
     return min(sides) < piece.pen + max(sides) / 12 and lean(piece.ink) > usual + _SLASH_LEAN
+
+
+def _level(mark: Piece, digit: Piece) -> float:
+    """0 if the middle of the mark is at the digit's foot, and 1 at its head."""
+    return (digit.bottom - mark.centre[1]) / digit.height
+
+
+def _beside(mark: Piece, pieces: list[Piece], boxes: np.ndarray) -> list[Piece]:
+    """The others that are on the mark's line of writing, and close to it."""
+    left, top, right, bottom = boxes
+    (x, y), height = mark.centre, bottom - top
+    is_near = np.maximum(left - x, x - right) < _REACH * height
+    is_level = np.maximum(top - y, y - bottom) < _LEVEL * height
+    return [pieces[n] for n in np.flatnonzero(is_near & is_level) if pieces[n] is not mark]
+
+
+def _boxes(pieces: list[Piece]) -> np.ndarray:
+    return np.array([piece.box for piece in pieces]).reshape(-1, 4).T
+
+
+def _with_neighbours(row: Row) -> list[tuple[Piece | None, Piece, Piece | None]]:
+    return list(zip([None, *row], row, [*row[1:], None], strict=False))
