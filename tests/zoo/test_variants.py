@@ -13,14 +13,14 @@ from bench import children
 from zoo import graph, mnist, sources
 from zoo.sources import Source
 
-# The published result, or else the variant's aim. lenet_max aims at 0.9975, and falls short.
+# The published result, or else the variant's aim.
 LEAST_ACCURACY = {
     "softmax": 0.91, "lenet5_relu": 0.975, "lenet5_deeper": 0.90, "deep_mnist": 0.991,
     "deep_mnist_short": 0.978, "deep_mnist_valid": 0.988, "lenet_1989": 0.9591, "lenet1": 0.983,
     "lenet4": 0.989, "lenet4_boosted": 0.993, "lenet5": 0.9905, "lenet5_distorted": 0.992,
     "lenet_300_100": 0.9836, "lenet5_textbook": 0.985, "lenet_caffe": 0.9897,
     "keras_convnet": 0.99, "lenet_sketch": 0.993, "lenet_fast": 0.99, "lenet_tiny": 0.994,
-    "lenet_max": 0.997,
+    "lenet_max": 0.9975,
 }  # fmt: skip
 IMAGES, LABELS = mnist.test_set()
 every_variant = pytest.mark.parametrize("name", zoo.names())

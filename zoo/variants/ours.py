@@ -52,7 +52,7 @@ register(
             _RECIPE,
             optimizer="muon",
             rate=0.003,
-            epochs=30,
+            epochs=75,
             weight_decay=0.2,
             smoothing=0.4,
             sharpness=3.4,
