@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from zoo.reading.pieces import Piece, united
+from zoo.reading.pieces import Piece, boxes_of, united
 
 Judge = Callable[[Sequence[Piece]], None]
 
@@ -55,7 +55,7 @@ def _near(piece: Piece, others: list[Piece]) -> list[Piece]:
     """The few whose boxes are closest, and close enough for their ink to be within reach."""
     if not others:
         return []
-    left, top, right, bottom = np.array([other.box for other in others]).T
+    left, top, right, bottom = boxes_of(others)
     across = np.maximum(left - piece.right, piece.left - right)
     down = np.maximum(top - piece.bottom, piece.top - bottom)
     sizes = np.maximum(piece.size, np.maximum(right - left, bottom - top))

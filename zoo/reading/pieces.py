@@ -105,6 +105,11 @@ def united(pieces: Sequence[Piece]) -> Piece:
     return Piece(ink, left, top)
 
 
+def boxes_of(pieces: Sequence[Piece]) -> np.ndarray:
+    """Four rows: the pieces' lefts, tops, rights and bottoms."""
+    return np.array([piece.box for piece in pieces]).reshape(-1, 4).T
+
+
 def mostly_digits(pieces: Sequence[Piece], sure: float) -> bool:
     return 2 * sum(piece.certainty > sure for piece in pieces) > len(pieces)
 

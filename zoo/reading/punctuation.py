@@ -9,7 +9,7 @@ import numpy as np
 
 from zoo.reading.grouping import Judge
 from zoo.reading.normalise import lean
-from zoo.reading.pieces import Piece, united
+from zoo.reading.pieces import Piece, boxes_of, united
 
 Row = list[Piece]
 Gap = tuple[Piece | None, Piece | None]  # The pieces on its left and right.
@@ -23,7 +23,7 @@ _SLASH_LEAN = 0.15  # More than its neighbours, in width for height.
 
 def commas(strokes: list[Piece], judge: Judge) -> list[Piece]:
     """Short strokes that hang at the foot of the gap between two tall ones."""
-    boxes = _boxes(strokes)
+    boxes = boxes_of(strokes)
 
     def is_comma(mark: Piece) -> bool:
         if mark.width > 1.2 * mark.height or mark.area > 1.7 * mark.pen * mark.size:
@@ -54,7 +54,7 @@ def _completes(mark: Piece, before: Piece, after: Piece, judge: Judge) -> bool:
 
 def tiny_signs(pieces: list[Piece]) -> list[Piece]:
     """Ticks, last commas and degree signs: a 1, or a raised 0, that all its neighbours dwarf."""
-    boxes = _boxes(pieces)
+    boxes = boxes_of(pieces)
 
     def is_sign(piece: Piece) -> bool:
         others = _beside(piece, pieces, boxes)
@@ -85,7 +85,7 @@ def punctuated(rows: list[Row], signs: list[Piece], dots: list[Piece]) -> list[R
 
 def _by_gap(marks: list[Piece], rows: list[Row]) -> dict[Gap, list[Piece]]:
     places = [place for row in rows for place in _with_neighbours(row)]
-    left, top, right, bottom = _boxes([piece for _, piece, _ in places])
+    left, top, right, bottom = boxes_of([piece for _, piece, _ in places])
     found: dict[Gap, list[Piece]] = defaultdict(list)
     for mark in marks if places else []:
         x, y = mark.centre
@@ -129,10 +129,6 @@ def _beside(mark: Piece, pieces: list[Piece], boxes: np.ndarray) -> list[Piece]:
     is_near = np.maximum(left - x, x - right) < _REACH * height
     is_level = np.maximum(top - y, y - bottom) < _LEVEL * height
     return [pieces[n] for n in np.flatnonzero(is_near & is_level) if pieces[n] is not mark]
-
-
-def _boxes(pieces: list[Piece]) -> np.ndarray:
-    return np.array([piece.box for piece in pieces]).reshape(-1, 4).T
 
 
 def _with_neighbours(row: Row) -> list[tuple[Piece | None, Piece, Piece | None]]:
