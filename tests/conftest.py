@@ -12,7 +12,7 @@ _cache = tempfile.TemporaryDirectory(prefix="lenet-zoo-tests-")
 os.environ["LENET_ZOO_CACHE"] = _cache.name
 
 from bench import browser, trials  # noqa: E402
-from zoo import mnist  # noqa: E402
+from zoo import Classifier, mnist  # noqa: E402
 
 ROOT = Path(__file__).parent.parent
 
@@ -37,6 +37,11 @@ def small_training_set(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("MNIST_DIR", str(folder))
         yield folder
+
+
+@pytest.fixture(scope="session")
+def reader():
+    return Classifier()
 
 
 class Outcome(NamedTuple):

@@ -18,11 +18,6 @@ from tests.saved_files import BLANK, BROKEN, INK, READABLE, SIXTEEN_BIT, TEXT, e
 from zoo import mnist
 
 
-@pytest.fixture(scope="module")
-def reader():
-    return zoo.Classifier()
-
-
 @pytest.mark.parametrize("name", READABLE)
 def test_a_saved_file_reads_as_the_clean_one(reader, tmp_path, name):
     (tmp_path / name).write_bytes(READABLE[name])

@@ -4,13 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
-import zoo
 from tests.helpers import SHAPES, ink, sketched, written
-
-
-@pytest.fixture(scope="module")
-def reader():
-    return zoo.Classifier()
 
 
 @pytest.mark.parametrize(

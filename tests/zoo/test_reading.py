@@ -20,11 +20,6 @@ from zoo.pen.numbers import several_digits
 from zoo.reading import cutting
 
 
-@pytest.fixture(scope="module")
-def reader():
-    return zoo.Classifier()
-
-
 def share_right(reader, labelled):
     return np.mean([reader.read(s.picture()).text.replace("\n", "") == s.label for s in labelled])
 
@@ -253,7 +248,9 @@ def test_digits_may_stand_on_the_line_of_a_form(reader, text, drop):
     assert reader.read(picture).text == text
 
 
-@pytest.mark.parametrize("rows", [["2", "1", "7", "7"], ["2380", "1174"], ["3317", "7141", "4444"]])
+@pytest.mark.parametrize(
+    "rows", [["3", "0", "0"], ["2", "1", "7", "7"], ["2380", "1174"], ["3317", "7141", "4444"]]
+)
 @pytest.mark.parametrize("gap", [0, 4, 12])
 def test_rows_with_little_room_between_them_stay_apart(reader, rows, gap):
     inks = [ink(row, margin=7) for row in rows]

@@ -7,11 +7,12 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from zoo.reading.pieces import Piece, boxes_of, united
+from zoo.reading.skips import is_one_stroke
 
 Judge = Callable[[Sequence[Piece]], None]
 
 _REACH = 0.4  # Of the larger piece's size: strokes further apart are never one digit.
-_ENOUGH = 4  # Clear digits, to tell how tall the writing is.
+_ENOUGH = 3  # Clear digits, to tell how tall the writing is.
 _MOST_TRIALS = 1_500  # Far more than a page of digits needs. It bounds the time spent on texture.
 
 
@@ -26,7 +27,7 @@ def grouped(marks: list[Piece], judge: Judge) -> list[Piece]:
     tie_breaks = itertools.count()
 
     def add(piece: Piece) -> None:
-        for other in _near(piece, list(pieces)):
+        for other in near(piece, list(pieces)):
             gap = piece.gap_to(other) / max(piece.size, other.size)
             if gap < _REACH:
                 # A stroke that lies within reach of two digits goes to the one that it is over.
@@ -51,7 +52,7 @@ def grouped(marks: list[Piece], judge: Judge) -> list[Piece]:
     return list(pieces)
 
 
-def _near(piece: Piece, others: list[Piece]) -> list[Piece]:
+def near(piece: Piece, others: list[Piece]) -> list[Piece]:
     """The few whose boxes are closest, and close enough for their ink to be within reach."""
     if not others:
         return []
@@ -60,7 +61,8 @@ def _near(piece: Piece, others: list[Piece]) -> list[Piece]:
     down = np.maximum(top - piece.bottom, piece.top - bottom)
     sizes = np.maximum(piece.size, np.maximum(right - left, bottom - top))
     gaps = np.maximum(across, down) / sizes
-    return [others[index] for index in np.argsort(gaps)[:6] if gaps[index] < _REACH]
+    closest = [others[index] for index in np.argsort(gaps)[:6] if gaps[index] < _REACH]
+    return [other for other in closest if other is not piece]
 
 
 def _in_two_rows(first: Piece, second: Piece, usual_height: float) -> bool:
@@ -77,6 +79,10 @@ def _belong_together(first: Piece, second: Piece, both: Piece) -> bool:
     apart = first.certainty * second.certainty
     if min(across, down) > 0.85 and large.width > 3 * large.pen:
         return True  # One lies within the other: the dot of a 0, or the parts of a picture.
+    is_column = apart > 0.8 and shorter > 0.8 and down < 0  # A 1 is in line with the 1 above it.
+    may_be_dash = small.is_level_line(2)
+    if not (is_column or may_be_dash) and is_one_stroke(first, second, both):
+        return True
     # A 1 says little, since any upright stroke is one.
     stands_alone = small.certainty > 0.9 and small.area > 1.35 * small.pen * small.size
     if large.digitness > 0.5 and small.digitness > 0.5 and (shorter > 0.55 or stands_alone):

@@ -1,6 +1,7 @@
 """A piece of ink and where it lies."""
 
 import functools
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -75,7 +76,13 @@ class Piece:
         return self.width > flatness * self.height and self.area < 1.3 * self.pen * self.width
 
     def gap_to(self, other: "Piece") -> float:
-        return float(np.sqrt(((self.outline[:, None] - other.outline) ** 2).sum(axis=2).min()))
+        return math.dist(*self.closest_points(other))
+
+    def closest_points(self, other: "Piece") -> tuple[np.ndarray, np.ndarray]:
+        """One on this outline, and one on the other's."""
+        distances = ((self.outline[:, None] - other.outline) ** 2).sum(axis=2)
+        own, others = divmod(distances.argmin(), len(other.outline))
+        return self.outline[own], other.outline[others]
 
     def lead_on(self, other: "Piece") -> float:
         """How far this lies to the right of the other's ink at the same level; 0 if amid it.

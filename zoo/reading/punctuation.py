@@ -7,9 +7,10 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from zoo.reading.grouping import Judge
+from zoo.reading.grouping import Judge, near
 from zoo.reading.normalise import lean
 from zoo.reading.pieces import Piece, boxes_of, united
+from zoo.reading.skips import is_one_stroke
 
 Row = list[Piece]
 Gap = tuple[Piece | None, Piece | None]  # The pieces on its left and right.
@@ -38,9 +39,17 @@ def commas(strokes: list[Piece], judge: Judge) -> list[Piece]:
         after = [other for other in nearest_first if leads[other] < 0]
         if not before or not after or 0 in leads.values():
             return False
+        if any(_continues(mark, other, judge) for other in near(mark, strokes)):
+            return False
         return not _completes(mark, before[0], after[0], judge)
 
     return [mark for mark in strokes if is_comma(mark)]
+
+
+def _continues(mark: Piece, digit: Piece, judge: Judge) -> bool:
+    both = united([digit, mark])
+    judge([both])
+    return is_one_stroke(digit, mark, both)
 
 
 def _completes(mark: Piece, before: Piece, after: Piece, judge: Judge) -> bool:
