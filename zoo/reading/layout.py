@@ -45,9 +45,13 @@ def rows_of_digits(ink: Pixels, scores: Callable[[Pixels], Floats]) -> list[list
         return []
     longest = max(marks, key=lambda mark: mark.size)
     dots = [mark for mark in marks if mark.size <= max(4, _DOT * max(mark.pen, longest.pen))]
-    if len(dots) > _MOST_DOTS:
-        raise TooManyMarksError
-    strokes = [stroke for mark in marks if mark not in dots for stroke in _unbridged(mark)]
+    others = [mark for mark in marks if mark not in dots]
+    if len(dots) > 60 + 2 * len(others):  # Dotted paper, or grain. Few of these can be points.
+        usual = np.median([dot.size for dot in dots])
+        if len(dots) > _MOST_DOTS and longest.size < 10 * usual:
+            raise TooManyMarksError
+        dots = [dot for dot in dots if dot.size > 1.5 * usual]
+    strokes = [stroke for mark in others for stroke in _unbridged(mark)]
     commas = punctuation.commas(strokes, judge)
     strokes = [stroke for stroke in strokes if stroke not in commas]
     pieces = grouping.grouped(underlines.removed(strokes, judge), judge)
@@ -89,12 +93,15 @@ def _without_edges(
             mark for mark in touching if mark.height > 0.7 * height or not hugs_frame(mark)
         ]
     judge(touching)
-    # In a tight crop the digits themselves touch the frame, but they match the others' height.
-    return inner + [
-        mark
-        for mark in touching
-        if not hugs_frame(mark) or (mark.digitness > 0.5 and 0.6 < mark.height / tallest < 1.6)
-    ]
+    pen = max(mark.pen for mark in inner if mark.height == tallest)
+
+    def is_writing(mark: Piece) -> bool:
+        if mark.pen > 2 * pen and (mark.value == 1 or mark.certainty < 0.5):
+            return False  # A finger, or the pen itself.
+        # In a tight crop the digits themselves touch the frame, but they match the others' height.
+        return not hugs_frame(mark) or (mark.digitness > 0.5 and 0.6 < mark.height / tallest < 1.6)
+
+    return inner + list(filter(is_writing, touching))
 
 
 def _unbridged(mark: Piece) -> list[Piece]:

@@ -72,7 +72,9 @@ def _stroke_energy(marks: Pixels, least: float, shortest: float) -> float:
     mask = marks > least
     _, labels, stats, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8))
     long = stats[:, 2:4].max(axis=1) > shortest
-    return float(np.square(marks[mask][long[labels[mask]]], dtype=float).sum())
+    # A lamp's glare on a whiteboard is as bright as chalk, but has no edge.
+    sharp = cv2.min(marks, cv2.morphologyEx(marks, cv2.MORPH_GRADIENT, None))
+    return float(np.square(sharp[mask][long[labels[mask]]], dtype=float).sum())
 
 
 def edge_of(pixels: Pixels) -> Pixels:

@@ -1,0 +1,94 @@
+"""Finding the sheet in a photo that also shows a desk, whose grain would pass for strokes."""
+
+import cv2
+import numpy as np
+
+from zoo.mnist import Pixels
+from zoo.reading.paper import strongest_channel
+
+_SURVEY_SIDE = 240
+_STEP = 10  # Grey levels between neighbours, at which one surface ends and another begins.
+_SMALLEST = 0.03  # Of the picture: a smaller surface is part of a pattern.
+_RIM = 2  # Pixels of the survey along the sheet's edge, where its shadow lies.
+
+
+def sheet_on_desk(pixels: Pixels) -> tuple[Pixels, Pixels] | None:
+    """The photo with paper in place of the desk, and a mask of the sheet. None if no desk shows."""
+    shrink = round(np.sqrt(pixels.shape[0] * pixels.shape[1]) / _SURVEY_SIDE)
+    if shrink < 1 or min(pixels.shape[:2]) < 40 * shrink:
+        return None
+    survey = cv2.resize(pixels, None, fx=1 / shrink, fy=1 / shrink, interpolation=cv2.INTER_AREA)
+    ground = cv2.medianBlur(survey, 5)  # Without thin strokes and ruling.
+    paper = _paper(survey, ground)
+    if not paper.any():
+        return None
+    hull = _hull(paper)
+    if np.mean(hull) > 0.995 or np.count_nonzero(paper) < 0.7 * np.count_nonzero(hull):
+        return None
+    sheet = cv2.erode(hull, None, iterations=_RIM)
+    if not _is_marked(sheet, _slope(survey)) and not (_is_aimed_at(hull) and hull.mean() > 0.15):
+        return None  # A blank label on a rough box, say, or a fat stroke of chalk.
+    carried = _carried_on(ground, sheet & paper)
+    beside = cv2.dilate(hull, None, iterations=10) > hull
+    darker = strongest_channel(cv2.subtract(carried, cv2.medianBlur(survey, 15))) > _STEP
+    if darker[beside].mean() < 0.6:  # More of the same paper, with bold writing or squares on it.
+        return None
+    size = pixels.shape[1::-1]
+    sheet = cv2.resize(sheet, size, interpolation=cv2.INTER_NEAREST)
+    return cv2.copyTo(pixels, sheet, cv2.resize(carried, size)), sheet
+
+
+def _paper(survey: Pixels, ground: Pixels) -> Pixels:
+    """The surfaces that may be paper. A hard shadow makes two of one sheet."""
+    even = cv2.morphologyEx((_slope(ground) < _STEP).view(np.uint8), cv2.MORPH_OPEN, None)
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(even, connectivity=4)
+    large = 1 + np.flatnonzero(stats[1:, cv2.CC_STAT_AREA] > _SMALLEST * even.size)
+    surfaces = [(labels == label).view(np.uint8) for label in large]
+    slope = _slope(survey)
+    roughness = [np.median(slope[surface > 0]) for surface in surfaces]
+    paper = np.zeros_like(even)
+    for surface, rough in zip(surfaces, roughness, strict=True):
+        is_smooth = rough <= 1.5 * min(roughness) + 1
+        others = np.isin(labels, large).view(np.uint8) - surface
+        if _is_aimed_at(surface) or (is_smooth and not _is_bare_surround(surface, others, slope)):
+            paper |= surface
+    colours = np.array([cv2.mean(ground, surface) for surface in surfaces])
+    kept = colours[[(surface & paper).any() for surface in surfaces]]
+    for surface, colour in zip(surfaces, colours, strict=True):
+        if np.any(np.abs(kept - colour).max(axis=-1) < 2 * _STEP):  # In and around a bold 0.
+            paper |= surface
+    return paper
+
+
+def _is_bare_surround(surface: Pixels, others: Pixels, slope: Pixels) -> bool:
+    """A plain desk is as smooth as paper, but lies round the sheet and has no writing on it."""
+    if np.count_nonzero(others & _hull(surface)) < _SMALLEST * surface.size:
+        return False
+    with_strokes = cv2.morphologyEx(surface, cv2.MORPH_CLOSE, None, iterations=len(surface) // 12)
+    return not _is_marked(
+        with_strokes & (cv2.dilate(others, None, iterations=2 * _RIM) == 0), slope
+    )
+
+
+def _is_marked(area: Pixels, slope: Pixels) -> bool:
+    return bool(np.any(slope[cv2.erode(area, None, iterations=_RIM) > 0] > 2 * _STEP))
+
+
+def _is_aimed_at(mask: np.ndarray) -> bool:
+    return bool(mask[len(mask) // 2, mask.shape[1] // 2])
+
+
+def _hull(mask: Pixels) -> Pixels:
+    return cv2.fillConvexPoly(np.zeros_like(mask), cv2.convexHull(cv2.findNonZero(mask)), 1)
+
+
+def _carried_on(ground: Pixels, paper: Pixels) -> Pixels:
+    """Each pixel has the colour of the paper that is nearest to it."""
+    _, nearest = cv2.distanceTransformWithLabels(
+        1 - paper, cv2.DIST_L2, 3, labelType=cv2.DIST_LABEL_PIXEL
+    )
+    return cv2.blur(ground[paper > 0][nearest - 1], (3, 3))
+
+
+def _slope(pixels: Pixels) -> Pixels:
+    return strongest_channel(cv2.morphologyEx(pixels, cv2.MORPH_GRADIENT, None))
