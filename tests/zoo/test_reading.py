@@ -296,8 +296,10 @@ def test_generated_photos(reader):
 @pytest.mark.parametrize("scene", ["plain", "shadow", "ruled", "squared", "specks", "on-a-desk"])
 def test_paper_with_nothing_on_it_is_no_digit(reader, scene, monkeypatch):
     monkeypatch.setattr(photos, "_placed", lambda digit, shape, *_: np.zeros(shape, "f"))
-    blanks = (photos.photo(None, scene, np.random.default_rng(seed)) for seed in range(5))
-    assert [reader.read(blank).text for blank in blanks] == [""] * 5
+    blanks = (
+        photos.photo(None, scene, np.random.default_rng(seed)) for seed in [*range(5), 44, 87]
+    )
+    assert [reader.read(blank).text for blank in blanks] == [""] * 7
 
 
 def test_real_photos(reader, handwriting):

@@ -65,9 +65,8 @@ def _is_bare_surround(surface: Pixels, others: Pixels, slope: Pixels) -> bool:
     if np.count_nonzero(others & _hull(surface)) < _SMALLEST * surface.size:
         return False
     with_strokes = cv2.morphologyEx(surface, cv2.MORPH_CLOSE, None, iterations=len(surface) // 12)
-    return not _is_marked(
-        with_strokes & (cv2.dilate(others, None, iterations=2 * _RIM) == 0), slope
-    )
+    near_others = cv2.dilate(others, None, iterations=2 * _RIM)
+    return not _is_marked(cv2.subtract(with_strokes, near_others), slope)
 
 
 def _is_marked(area: Pixels, slope: Pixels) -> bool:

@@ -10,7 +10,7 @@ from zoo.reading.pieces import Piece, connected, trimmed
 
 MOST_MARKS = 3_000
 _DOT = 2.2  # A mark no longer than this many pen widths is a dot.
-_MOST_DOTS = 600  # More is the grain of the paper or of the camera.
+_MOST_DOTS = 300
 _SEVERAL = 0.7
 _MOST_CUT = 40
 
@@ -46,11 +46,7 @@ def rows_of_digits(ink: Pixels, scores: Callable[[Pixels], Floats]) -> list[list
     longest = max(marks, key=lambda mark: mark.size)
     dots = [mark for mark in marks if mark.size <= max(4, _DOT * max(mark.pen, longest.pen))]
     others = [mark for mark in marks if mark not in dots]
-    if len(dots) > 60 + 2 * len(others):  # Dotted paper, or grain. Few of these can be points.
-        usual = np.median([dot.size for dot in dots])
-        if len(dots) > _MOST_DOTS and longest.size < 10 * usual:
-            raise TooManyMarksError
-        dots = [dot for dot in dots if dot.size > 1.5 * usual]
+    dots = _apart_from_the_paper(dots, others)
     strokes = [stroke for mark in others for stroke in _unbridged(mark)]
     commas = punctuation.commas(strokes, judge)
     strokes = [stroke for stroke in strokes if stroke not in commas]
@@ -66,6 +62,18 @@ def rows_of_digits(ink: Pixels, scores: Callable[[Pixels], Floats]) -> list[list
         pieces.remove(piece)
         pieces += cutting.cut(piece, judge)
     return punctuation.punctuated(_rows(pieces), commas + signs, dots + specks)
+
+
+def _apart_from_the_paper(dots: list[Piece], strokes: list[Piece]) -> list[Piece]:
+    """Where there are far more dots than writing has, only those that stand out may be points."""
+    if len(dots) <= 60 + len(strokes):
+        return dots
+    usual = np.median([dot.size for dot in dots])
+    # Printed dots leave the writing clear. Grain runs together into marks of every size.
+    is_clear = len(strokes) < len(dots) / 20 and any(mark.size > 10 * usual for mark in strokes)
+    if len(dots) > _MOST_DOTS and not is_clear:
+        raise TooManyMarksError
+    return [dot for dot in dots if dot.size > 1.5 * usual]
 
 
 def _without_edges(
