@@ -145,6 +145,13 @@ def test_a_dark_thing_in_the_frame_is_not_writing_and_hides_none(reader, thing, 
     assert reader.read(photographed(page)).text == text
 
 
+@pytest.mark.parametrize("colour", [(215, 195, 60), (170, 170, 165)])
+def test_a_pale_fat_marker_under_a_shadow(reader, colour):
+    cover = ink("85", height=220, pen=32, margin=150) / 255
+    shadow = np.interp(np.arange(cover.shape[1]), [240, 320], [1, 0.55])[:, None]
+    assert reader.read(photographed(painted(np.array(PAPER), cover, colour) * shadow)).text == "85"
+
+
 def test_a_pen_that_runs_dry_loses_no_digit(reader):
     fading = writing("803542") * np.interp(X, [170, 630], [1, 0.55])
     assert reader.read(photographed(painted(blank(), fading, BALLPOINT))).text == "803542"

@@ -18,13 +18,13 @@ def contrast(pixels: Pixels) -> Pixels:
     size = [max(1, round(side / shrink)) for side in pixels.shape[1::-1]]
     survey = cv2.resize(pixels, size, interpolation=cv2.INTER_AREA)
 
-    grey = as_grey(survey)
-    energies = _stroke_energies(grey)
-    if _is_light_on_dark(grey, *energies):  # Chalk on a board is read as its negative.
+    if _is_light_on_dark(survey):  # Chalk on a board is read as its negative.
         pixels, survey = ~pixels, ~survey
     dark = _evidence(survey)
     # The narrowest filter that holds all the strokes lets the least of the shadows through.
-    enough = int(np.argmax(dark >= 0.8 * dark.max())) if max(energies) > 0.1 else 0
+    enough = int(np.argmax(dark >= 0.8 * dark.max()))
+    if enough and _is_blank(survey):  # All that a wide filter would find is shadows.
+        enough = 0
     ground = _closed(survey, _WIDTHS[min(enough + 1, len(_WIDTHS) - 1)])
 
     brightness = strongest_channel(ground)
@@ -53,8 +53,8 @@ def _corners(survey: Pixels, ground: Pixels, step: Pixels) -> np.ndarray:
     return cv2.dilate((stepped > 0.35 * rims)[labels].view(np.uint8), None) > 0
 
 
-def _stroke_energies(grey: Pixels) -> tuple[float, float]:
-    """How much there is of light strokes and of dark ones. 1 is about the least that is a digit."""
+def _is_light_on_dark(survey: Pixels) -> bool:
+    grey = as_grey(survey)
     least = max(12, 0.18 * np.ptp(grey))  # Above the halo that a camera's sharpening leaves.
     # A median filter wipes out strokes, and leaves the edges of sheets and shadows alone.
     light = dark = 0.0
@@ -63,16 +63,18 @@ def _stroke_energies(grey: Pixels) -> tuple[float, float]:
         ground, shortest = cv2.medianBlur(grey, window), min(1.5 * share, 0.16) * np.sqrt(grey.size)
         light += _stroke_energy(cv2.subtract(grey, ground), least, shortest)
         dark += _stroke_energy(cv2.subtract(ground, grey), least, shortest)
-    unit = least**2 * np.sqrt(grey.size) / 4
-    return light / unit, dark / unit
-
-
-def _is_light_on_dark(grey: Pixels, light: float, dark: float) -> bool:
-    if max(light, dark) > 2 * min(light, dark) + 1:
+    if max(light, dark) > 2 * min(light, dark) + least**2 * np.sqrt(grey.size) / 4:
         return light > dark
     # A fat digit's holes are as narrow as its strokes, but the ground is what frames it.
     _, bright = cv2.threshold(grey, 0, 1, cv2.THRESH_OTSU)
     return bool(edge_of(bright).mean() < 0.25)
+
+
+def _is_blank(survey: Pixels) -> bool:
+    weakest = ~strongest_channel(~survey)  # Ink of any colour is dark in it.
+    side = np.sqrt(weakest.size)
+    marks = cv2.absdiff(weakest, cv2.medianBlur(weakest, max(3, round(side / 5) | 1)))
+    return not _stroke_energy(marks, FAINTEST, side / 10)
 
 
 def _stroke_energy(marks: Pixels, least: float, shortest: float) -> float:
