@@ -75,10 +75,12 @@ def test_the_desk_is_not_writing(reader, desk, sheet, ruled):
     assert reader.read(photographed(on_desk(page, DESKS[desk], SHEETS[sheet]))).text == ""
 
 
-def test_a_shadow_across_the_sheet_is_no_desk(reader):
-    page = painted(blank(), writing("8035"), BALLPOINT) * np.where(X > 420, 0.55, 1)[..., None]
-    assert reader.read(photographed(page)).text == "8035"
-    assert reader.read(photographed(on_desk(page, DESKS["wood"], SHEETS["whole"]))).text == "8035"
+@pytest.mark.parametrize("light", [0.55, 0.25])
+def test_a_shadow_across_the_sheet_is_no_desk(reader, light):
+    page = painted(blank(), writing("8035"), BALLPOINT)
+    for scene in page, on_desk(page, DESKS["wood"], SHEETS["whole"]):
+        shaded = scene * np.where(X > 420, light, 1)[..., None]
+        assert reader.read(photographed(shaded)).text == "8035"
 
 
 @pytest.mark.parametrize("digit", "0178")

@@ -7,6 +7,7 @@ from zoo.mnist import Pixels
 
 FAINTEST = 14  # Of 255: less contrast than this is the paper's own grain.
 _SURVEY_SIDE = 400
+_TABLE = 0.15  # Of the paper's light. Even the shadow of the sun leaves more.
 _WIDTHS = (1 / 64, 1 / 28, 1 / 12, 1 / 5, 1 / 2.5)  # Of the image: the pens that are tried.
 
 
@@ -31,7 +32,7 @@ def contrast(pixels: Pixels) -> Pixels:
     bright = float(np.percentile(brightness, 90))
     # Beyond the sheet, and along the edge of a hard shadow, the estimate is not to be trusted.
     step = cv2.morphologyEx(brightness, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-    table = cv2.dilate((brightness < 0.33 * bright).view(np.uint8), np.ones((5, 5), np.uint8))
+    table = cv2.dilate((brightness < _TABLE * bright).view(np.uint8), np.ones((5, 5), np.uint8))
     ground[step > 12] = cv2.erode(ground, None)[step > 12]
     ground[(table > 0) | _corners(survey, ground, step)] = 0
     ground = cv2.resize(ground, pixels.shape[1::-1], interpolation=cv2.INTER_LINEAR)
