@@ -100,6 +100,19 @@ def test_a_digit_may_fill_its_sheet(reader, digit, desk):
     assert reader.read(photographed(on_desk(page, DESKS[desk], corners))).text == digit
 
 
+@pytest.mark.parametrize("desk", ["plain", "granite"])
+def test_a_page_full_of_small_writing_half_in_shadow(reader, desk):
+    text = "\n".join(["8035427" * 4] * 16)
+    cover = np.pad(ink(text, height=36, pen=3), 200) / 255
+    height, width = cover.shape
+    corners = np.array([(1, 1), (-1, 1), (-1, -1), (1, -1)]) * 130 % (width, height)
+    sheet = cv2.fillPoly(np.zeros_like(cover), [corners], 1)
+    page = painted(np.array(PAPER), cover, BALLPOINT)
+    scene = painted(cv2.resize(DESKS[desk], (width, height)), sheet, page)
+    scene[: height // 2] *= 0.55
+    assert reader.read(photographed(scene)).text == text
+
+
 def test_the_gap_between_two_sheets_is_no_one(reader):
     page = painted(painted(blank(), writing("42"), BALLPOINT), np.abs(X - 402) < 4, (80, 55, 35))
     assert reader.read(photographed(on_desk(page, DESKS["wood"], SHEETS["whole"]))).text == "42"

@@ -23,7 +23,7 @@ def sheet_on_desk(pixels: Pixels) -> tuple[Pixels, Pixels] | None:
     if not paper.any():
         return None
     hull = _hull(paper)
-    if np.mean(hull) > 0.995 or np.count_nonzero(paper) < 0.7 * np.count_nonzero(hull):
+    if np.mean(hull) > 0.995:
         return None
     sheet = cv2.erode(hull, None, iterations=_RIM)
     if not _is_marked(sheet, _slope(survey)) and not (_is_aimed_at(hull) and hull.mean() > 0.15):
@@ -31,8 +31,8 @@ def sheet_on_desk(pixels: Pixels) -> tuple[Pixels, Pixels] | None:
     carried = _carried_on(ground, sheet & paper)
     beside = cv2.dilate(hull, None, iterations=10) > hull
     darker = strongest_channel(cv2.subtract(carried, cv2.medianBlur(survey, 15))) > _STEP
-    if darker[beside].mean() < 0.6:  # More of the same paper, with bold writing or squares on it.
-        return None
+    if darker[beside].mean() < 0.6 or darker[hull > 0].mean() > 0.25:
+        return None  # More of the same paper lies outside it, or much of the ground within it.
     size = pixels.shape[1::-1]
     sheet = cv2.resize(sheet, size, interpolation=cv2.INTER_NEAREST)
     return cv2.copyTo(pixels, sheet, cv2.resize(carried, size)), sheet

@@ -59,7 +59,7 @@ def _is_light_on_dark(survey: Pixels) -> bool:
     least = max(12, 0.18 * np.ptp(grey))  # Above the halo that a camera's sharpening leaves.
     # A median filter wipes out strokes, and leaves the edges of sheets and shadows alone.
     light = dark = 0.0
-    for share in (1 / 40, 1 / 14, 1 / 5):
+    for share in (1 / 90, 1 / 40, 1 / 14, 1 / 5):
         window = max(3, round(share * np.sqrt(grey.size)) | 1)
         ground, shortest = cv2.medianBlur(grey, window), min(1.5 * share, 0.16) * np.sqrt(grey.size)
         light += _stroke_energy(cv2.subtract(grey, ground), least, shortest)
