@@ -44,7 +44,7 @@ def across(survey: Pixels, sheet: Pixels) -> list[Line]:
         columns = np.flatnonzero((whole >= 0) & (whole < height))
         columns = columns[sheet[whole[columns], columns] > 0]
         along = whole[columns], columns
-        if len(columns) < shortest * width or np.mean(unclaimed[along]) < 0.5:
+        if len(columns) < shortest * width or 2 * np.count_nonzero(unclaimed[along]) < len(columns):
             return True
         level = float(np.median(inked := thick[along]))
         if np.mean(inked > faintest / 2) <= 0.93 or np.mean(inked > 0.4 * level) <= 0.88:
@@ -63,9 +63,10 @@ def across(survey: Pixels, sheet: Pixels) -> list[Line]:
             tried.append(rows)
             follow(_bowed(rows, ridges), _LONG)
     # A line that cuts off a corner is short. It is known by the long ones beside it.
-    slopes = np.array([line.slope for line in lines])
-    for rows in _straight(ridges & unclaimed.view(bool), _SHORT) if len(lines) > 1 else []:
-        if np.sum(np.abs(slopes - (rows[1] - rows[0])) < 0.05) > 1:
+    if len(lines) > 1:
+        short = _straight(ridges & unclaimed.view(bool), _SHORT)
+        alike = np.abs(np.diff(short[:, :2]) - [line.slope for line in lines]) < 0.05
+        for rows in short[alike.sum(axis=1) > 1]:
             follow(rows, _SHORT)
     return lines
 

@@ -65,23 +65,24 @@ def _without(contrast: Pixels, found: list[Line], shrink: float) -> Pixels:
     contrast = contrast.copy()
     height, width = contrast.shape
     reach = round(7 * shrink)
-    columns = np.arange(width)
+    columns = np.arange(width, dtype="i")
     for line in found:
         # The band around the line, straightened.
         middle = (np.interp(columns / shrink, np.arange(len(line.rows)), line.rows) + 0.5) * shrink
-        rows = (middle + np.arange(-reach, reach + 1)[:, None]).astype(int).clip(0, height - 1)
-        band = contrast[rows, columns]
+        rows = np.floor(middle).astype(np.int32) + np.arange(-reach, reach + 1, dtype="i")[:, None]
+        places = rows.clip(0, height - 1) * width + columns
+        band = contrast.take(places)
         profile = np.median(band[:, (line.columns[::2] * shrink).astype(int)], axis=1)
         on_line = np.flatnonzero(profile > (profile.max() + profile.min()) / 2)  # It may be double.
         thickness = len(on_line)
         # What is taller than the line crosses it, and what is darker lies on it.
         tall = np.ones((2 * thickness + 3, 1), np.uint8)
         crossing = cv2.morphologyEx(band, cv2.MORPH_OPEN, tall)
-        darker = np.where(band > 1.3 * max(profile.max(), line.level) + 10, band, 0)
+        darker = band * (band > int(1.3 * max(profile.max(), line.level) + 10))
         kept = cv2.max(crossing, darker)
         # A slanted stroke is not tall, but it shows on both sides of the line.
         kept = cv2.morphologyEx(kept, cv2.MORPH_CLOSE, np.ones((thickness + 3, 1), np.uint8))
         distance = np.abs(np.arange(len(band))[:, None] - on_line).min(axis=1, initial=len(band))
-        off_line = distance > thickness / 2 + shrink + 1
-        contrast[rows, columns] = np.where(off_line[:, None], band, np.minimum(band, kept))
+        near = distance <= thickness / 2 + shrink + 1
+        contrast.put(places[near], np.minimum(band[near], kept[near]))
     return contrast
