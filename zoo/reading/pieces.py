@@ -80,8 +80,9 @@ class Piece:
 
     def closest_points(self, other: "Piece") -> tuple[np.ndarray, np.ndarray]:
         """One on this outline, and one on the other's."""
-        distances = ((self.outline[:, None] - other.outline) ** 2).sum(axis=2)
-        own, others = divmod(distances.argmin(), len(other.outline))
+        # One axis at a time, since NumPy is slow to sum along a length of two.
+        across, down = map(np.subtract.outer, self.outline.T, other.outline.T)
+        own, others = divmod((across**2 + down**2).argmin(), len(other.outline))
         return self.outline[own], other.outline[others]
 
     def lead_on(self, other: "Piece") -> float:
