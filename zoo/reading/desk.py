@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from zoo.mnist import Pixels
-from zoo.reading.paper import strongest_channel
+from zoo.reading.paper import slope_of, strongest_channel
 
 _SURVEY_SIDE = 240
 _STEP = 10  # Grey levels between neighbours, at which one surface ends and another begins.
@@ -19,14 +19,15 @@ def sheet_on_desk(pixels: Pixels) -> tuple[Pixels, Pixels] | None:
         return None
     survey = cv2.resize(pixels, None, fx=1 / shrink, fy=1 / shrink, interpolation=cv2.INTER_AREA)
     ground = cv2.medianBlur(survey, 5)  # Without thin strokes and ruling.
-    paper = _paper(survey, ground)
+    slope = slope_of(survey)
+    paper = _paper(ground, slope)
     if not paper.any():
         return None
     hull = _hull(paper)
     if np.mean(hull) > 0.995:
         return None
     sheet = cv2.erode(hull, None, iterations=_RIM)
-    if not _is_marked(sheet, _slope(survey)) and not (_is_aimed_at(hull) and hull.mean() > 0.15):
+    if not _is_marked(sheet, slope) and not (_is_aimed_at(hull) and hull.mean() > 0.15):
         return None  # A blank label on a rough box, say, or a fat stroke of chalk.
     carried = _carried_on(ground, sheet & paper)
     beside = cv2.dilate(hull, None, iterations=10) > hull
@@ -38,18 +39,18 @@ def sheet_on_desk(pixels: Pixels) -> tuple[Pixels, Pixels] | None:
     return cv2.copyTo(pixels, sheet, cv2.resize(carried, size)), sheet
 
 
-def _paper(survey: Pixels, ground: Pixels) -> Pixels:
+def _paper(ground: Pixels, slope: Pixels) -> Pixels:
     """The surfaces that may be paper. A hard shadow makes two of one sheet."""
-    even = cv2.morphologyEx((_slope(ground) < _STEP).view(np.uint8), cv2.MORPH_OPEN, None)
+    even = cv2.morphologyEx((slope_of(ground) < _STEP).view(np.uint8), cv2.MORPH_OPEN, None)
     _, labels, stats, _ = cv2.connectedComponentsWithStats(even, connectivity=4)
     large = 1 + np.flatnonzero(stats[1:, cv2.CC_STAT_AREA] > _SMALLEST * even.size)
     surfaces = [(labels == label).view(np.uint8) for label in large]
-    slope = _slope(survey)
+    on_any = np.isin(labels, large).view(np.uint8)
     roughness = [np.median(slope[surface > 0]) for surface in surfaces]
     paper = np.zeros_like(even)
     for surface, rough in zip(surfaces, roughness, strict=True):
         is_smooth = rough <= 1.5 * min(roughness) + 1
-        others = np.isin(labels, large).view(np.uint8) - surface
+        others = on_any - surface
         if _is_aimed_at(surface) or (is_smooth and not _is_bare_surround(surface, others, slope)):
             paper |= surface
     colours = np.array([cv2.mean(ground, surface) for surface in surfaces])
@@ -87,7 +88,3 @@ def _carried_on(ground: Pixels, paper: Pixels) -> Pixels:
         1 - paper, cv2.DIST_L2, 3, labelType=cv2.DIST_LABEL_PIXEL
     )
     return cv2.blur(ground[paper > 0][nearest - 1], (3, 3))
-
-
-def _slope(pixels: Pixels) -> Pixels:
-    return strongest_channel(cv2.morphologyEx(pixels, cv2.MORPH_GRADIENT, None))

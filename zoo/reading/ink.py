@@ -55,8 +55,7 @@ def _in_photo(pixels: Pixels) -> Pixels:
     if (found := desk.sheet_on_desk(pixels)) is None:
         return marks.on_paper(ruling.erased(paper.contrast(pixels)))
     pixels, sheet = found
-    left, top, width, height = cv2.boundingRect(sheet)
-    box = slice(top, top + height), slice(left, left + width)
+    box = paper.box_of(sheet)
     ink = np.zeros_like(sheet)
     ink[box] = marks.on_paper(ruling.erased(paper.contrast(pixels[box]), sheet[box])) * sheet[box]
     return ink

@@ -10,7 +10,7 @@ from zoo.reading.pieces import Piece, connected, trimmed
 
 MOST_MARKS = 3_000
 _DOT = 2.2  # A mark no longer than this many pen widths is a dot.
-_MOST_DOTS = 300
+_MOST_DOTS = 300  # More is the grain of the paper or of the camera, unless they are printed.
 _SEVERAL = 0.7
 _MOST_CUT = 40
 

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from zoo.mnist import Pixels
-from zoo.reading.paper import FAINTEST, edge_of
+from zoo.reading.paper import FAINTEST, box_of, edge_of
 
 _NOISE_MARGIN = 5.5
 # Of the darkest ink. A mark must reach the first, or the second if it is like one that does. It
@@ -17,7 +17,7 @@ _ALIKE = 0.88
 
 def on_flat_ground(contrast: Pixels) -> Pixels:
     """There is no grain or show-through here, so a paler pen is still a pen."""
-    box = _box_of(contrast > FAINTEST // 2)
+    box = box_of(contrast > FAINTEST // 2)
     return _ink(contrast, _darkest(contrast[box], FAINTEST), FAINTEST, None)
 
 
@@ -30,7 +30,7 @@ def on_paper(contrast: Pixels) -> Pixels:
     reach = np.ones((max(5, round(np.sqrt(contrast.size) / 40)),) * 2, np.uint8)
     edges = cv2.subtract(contrast, cv2.erode(contrast, reach))
     sharp = cv2.min(contrast, cv2.add(edges, edges // 4))
-    box = _box_of(contrast > int(floor / 2))
+    box = box_of(contrast > int(floor / 2))
     darkest = _darkest(sharp[box], floor)
     if (rest := _without_intruders(sharp, max(floor, _WEAK * darkest))) is not None:
         own = _darkest(rest[box], floor)
@@ -38,18 +38,12 @@ def on_paper(contrast: Pixels) -> Pixels:
     return _ink(contrast, darkest, floor, sharp)
 
 
-def _box_of(mask: np.ndarray, margin: int = 0) -> tuple[slice, slice]:
-    left, top, width, height = cv2.boundingRect(mask.view(np.uint8))
-    rows = slice(max(0, top - margin), top + height + margin)
-    return rows, slice(max(0, left - margin), left + width + margin)
-
-
 def _ink(contrast: Pixels, darkest: float, floor: float, sharp: Pixels | None) -> Pixels:
     ink = np.zeros_like(contrast)
     if darkest < floor:
         return ink
     weak = max(_WEAK * darkest, floor / 2)
-    box = _box_of(contrast > int(weak), margin=1)  # With the strokes' soft edge.
+    box = box_of(contrast > int(weak), margin=1)  # With the strokes' soft edge.
     kept = (contrast[box] > int(weak)).view(np.uint8)
     if sharp is not None:
         kept = _without_pale_marks(kept, sharp[box], darkest)
@@ -93,7 +87,7 @@ def _darkest(contrast: Pixels, floor: float) -> float:
     level = darkest = float(contrast.max(initial=0))
     shortest = max(5, min(12, max(contrast.shape) // 4), max(contrast.shape) // 70)
     while level >= floor:
-        part = contrast[_box_of(contrast > int(level / 2))]
+        part = contrast[box_of(contrast > int(level / 2))]
         mask = (part > int(level / 2)).view(np.uint8)
         _, labels, stats, _ = cv2.connectedComponentsWithStats(mask)
         lengths, areas = stats[:, 2:4].max(axis=1), stats[:, cv2.CC_STAT_AREA]

@@ -31,7 +31,7 @@ def contrast(pixels: Pixels) -> Pixels:
     brightness = strongest_channel(ground)
     bright = float(np.percentile(brightness, 90))
     # Beyond the sheet, and along the edge of a hard shadow, the estimate is not to be trusted.
-    step = cv2.morphologyEx(brightness, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    step = slope_of(brightness)
     table = cv2.dilate((brightness < _TABLE * bright).view(np.uint8), np.ones((5, 5), np.uint8))
     ground[step > 12] = cv2.erode(ground, None)[step > 12]
     ground[(table > 0) | _corners(survey, ground, step)] = 0
@@ -83,8 +83,19 @@ def _stroke_energy(marks: Pixels, least: float, shortest: float) -> float:
     _, labels, stats, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8))
     long = stats[:, 2:4].max(axis=1) > shortest
     # A lamp's glare on a whiteboard is as bright as chalk, but has no edge.
-    sharp = cv2.min(marks, cv2.morphologyEx(marks, cv2.MORPH_GRADIENT, None))
+    sharp = cv2.min(marks, slope_of(marks))
     return float(np.square(sharp[mask][long[labels[mask]]], dtype=float).sum())
+
+
+def box_of(mask: np.ndarray, margin: int = 0) -> tuple[slice, slice]:
+    left, top, width, height = cv2.boundingRect(mask.view(np.uint8))
+    rows = slice(max(0, top - margin), top + height + margin)
+    return rows, slice(max(0, left - margin), left + width + margin)
+
+
+def slope_of(pixels: Pixels) -> Pixels:
+    """The range of levels among each pixel's neighbours."""
+    return strongest_channel(cv2.morphologyEx(pixels, cv2.MORPH_GRADIENT, None))
 
 
 def edge_of(pixels: Pixels) -> Pixels:
@@ -113,7 +124,6 @@ def _evidence(pixels: Pixels) -> np.ndarray:
     found = []
     for width in _WIDTHS:
         marks = strongest_channel(cv2.subtract(_closed(pixels, width), pixels))
-        edges = cv2.morphologyEx(marks, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-        counts = cv2.calcHist([edges], [0], None, [256], [0, 256]).ravel()
+        counts = cv2.calcHist([slope_of(marks)], [0], None, [256], [0, 256]).ravel()
         found.append(counts @ np.arange(256.0) ** 3)
     return np.array(found)

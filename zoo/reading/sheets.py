@@ -4,20 +4,20 @@ import cv2
 import numpy as np
 
 from zoo.mnist import Pixels
-from zoo.reading.paper import FAINTEST
+from zoo.reading.paper import FAINTEST, box_of
 
 
 def sheet_in(mask: np.ndarray, pixels: Pixels) -> tuple[slice, slice] | None:
     """The box of `mask`, if that is a sheet with something on it rather than a stroke."""
     if (body := _body(mask)) is None:
         return None
-    left, top, width, height = cv2.boundingRect(body)
-    if min(width, height) < 16 or max(width, height) > 12 * min(width, height):
+    box = box_of(body)
+    shorter, longer = sorted(body[box].shape)
+    if shorter < 16 or longer > 12 * shorter:
         return None
-    box = slice(top, top + height), slice(left, left + width)
     if not _is_written_on(body[box], pixels[box]):
         return None
-    return slice(top + 2, top + height - 2), slice(left + 2, left + width - 2)
+    return box_of(body, margin=-2)
 
 
 def fades_out(contrast: Pixels) -> bool:
