@@ -146,7 +146,7 @@ def _eight_bit(image: Image.Image, name: str) -> Image.Image:
         values = np.asarray(image, np.float32)
         if not np.isfinite(values).all():
             raise ZooError(f"{name} has pixels that are NaN or infinite.")
-        values = values - min(values.min(), 0)
+        values = values - values.min(initial=0)
         return Image.fromarray(cv2.convertScaleAbs(values, alpha=255 / (values.max() or 1)))
     if image.has_transparency_data:
         return image.convert("RGBA")
