@@ -56,7 +56,8 @@ class Classifier:
             value = None if part.is_sign or (doubt or 0) > limit else int(row[:DIGITS].argmax())
             digits.append(Digit(value, row[:DIGITS], part.box, part.image, part.row, doubt))
             crowded |= value is None and row[SEVERAL:].sum() > 0.5
-        return Reading.of(digits, crowded)
+        signs = [digit for digit, part in zip(digits, found.parts, strict=True) if part.is_sign]
+        return Reading.of(digits, signs, crowded)
 
 
 def _not_a_digit(scores: Floats) -> float:

@@ -14,6 +14,7 @@ from hypothesis.extra import numpy as arrays
 from PIL import Image
 
 import zoo
+from tests.helpers import ink
 from tests.saved_files import BLANK, BROKEN, INK, READABLE, SIXTEEN_BIT, TEXT, encoded
 from zoo import mnist
 
@@ -81,6 +82,12 @@ def test_too_many_bytes_are_refused(reader, tmp_path):
 def test_noise_is_no_digit(reader, shape, levels):
     noise = np.random.default_rng(0).integers(levels, size=shape) * (255 // (levels - 1))
     assert reader.read(noise.astype(np.uint8)).text == ""
+
+
+def test_a_pattern_of_many_marks_is_refused_as_a_whole(reader):
+    reading = reader.read(np.tile(ink("+", 30, 2, margin=8), (25, 25)))
+    assert (reading.text, reading.digits) == ("", [])
+    assert "too many marks" in reading.note
 
 
 @pytest.mark.parametrize("name", ["lenet_sketch", "lenet5_relu"])

@@ -85,3 +85,31 @@ def test_small_zeros_are_zeros_unless_alone_raised_and_tiny(reader, top, height,
 def test_a_comma_stays_in_its_own_row(reader):
     lines = [60 * stroke for stroke in written("3,14\n2,50")]
     assert reader.read(sketched(lines, 0, 4)).text == "3?14\n2?50"
+
+
+@pytest.mark.parametrize("pen", [3, 8])
+@pytest.mark.parametrize(
+    ("drawn", "read"),
+    [("(030)", "?030?"), ("(1)", "?1?"), ("[25]4", "?25?4"), ("12?", "12?"), ("?", "")],
+)
+def test_brackets_and_question_marks_are_no_digits(reader, drawn, read, pen):
+    assert reader.read(ink(drawn, pen=pen)).text == read
+
+
+def test_a_one_may_have_a_dot_for_its_foot(reader):
+    assert reader.read(sketched([[(0, 30), (30, 0), (26, 100)], [(25, 120)]], 0, 6)).text == "1"
+
+
+def test_a_last_comma_with_a_head_is_no_nine(reader):
+    comma = [(166, 96), (158, 102), (152, 95), (158, 88), (166, 94), (164, 110), (154, 122)]
+    assert reader.read(sketched([*placed("4", 0), *placed("0", 80), comma], 0, 4)).text == "40?"
+
+
+@pytest.mark.parametrize(("date", "read"), [("3 5 27", "3?5?27"), ("25 03 2027", "25?03?2027")])
+def test_the_slashes_of_a_date_need_not_be_tall(reader, date, read):
+    lines = []
+    for place, character in enumerate(date):
+        left = 85 * place
+        slash = [[(left + 50, -6), (left + 12, 106)]]
+        lines += slash if character == " " else placed(character, left)
+    assert reader.read(sketched(lines, 0, 5, width=1000)).text == read

@@ -278,7 +278,7 @@ def test_a_loose_foot_stays_with_its_one_and_a_fraction_keeps_its_bar(reader):
     (digit,) = reader.read(sketched(one, 0, 6)).digits
     assert (digit.value, digit.box[3] > 140) == (1, True)
     fraction = cv2.line(ink("30\n42"), (25, 165), (210, 165), 255, 6)
-    assert reader.read(fraction).text != "30\n42"
+    assert reader.read(fraction).text == "30\n?\n42"
 
 
 @pytest.mark.parametrize("digit", "1247")

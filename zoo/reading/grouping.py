@@ -19,9 +19,7 @@ _MOST_TRIALS = 1_500  # Far more than a page of digits needs. It bounds the time
 def grouped(marks: list[Piece], judge: Judge) -> list[Piece]:
     """Join neighbours, the closest first, wherever they make more sense together."""
     judge(marks)
-    sure = [mark.height for mark in marks if mark.certainty > 0.9]
-    # Above the median, since the rings of an 8 and the stem of a 4 pass for small digits.
-    usual_height = float(np.quantile(sure, 0.75)) if len(sure) >= _ENOUGH else np.inf
+    usual_height = writing_height(marks)
     pieces: dict[Piece, None] = {}
     pairs: list[tuple[float, int, Piece, Piece]] = []
     tie_breaks = itertools.count()
@@ -50,6 +48,13 @@ def grouped(marks: list[Piece], judge: Judge) -> list[Piece]:
                 del pieces[first], pieces[second]
                 add(both)
     return list(pieces)
+
+
+def writing_height(marks: list[Piece]) -> float:
+    """How tall the digits among these judged marks are. Infinite if too few are clear."""
+    sure = [mark.height for mark in marks if mark.certainty > 0.9]
+    # Above the median, since the rings of an 8 and the stem of a 4 pass for small digits.
+    return float(np.quantile(sure, 0.75)) if len(sure) >= _ENOUGH else np.inf
 
 
 def near(piece: Piece, others: list[Piece]) -> list[Piece]:

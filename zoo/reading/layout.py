@@ -5,7 +5,17 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from zoo.mnist import DIGITS, SEVERAL, Floats, Pixels
-from zoo.reading import cutting, frames, grouping, punctuation, rings, underlines
+from zoo.reading import (
+    cutting,
+    dotted,
+    frames,
+    grouping,
+    punctuation,
+    rings,
+    rules,
+    stacks,
+    tall_signs,
+)
 from zoo.reading.pieces import Piece, connected, trimmed
 
 MOST_MARKS = 3_000
@@ -13,6 +23,7 @@ _DOT = 2.2  # A mark no longer than this many pen widths is a dot.
 _MOST_DOTS = 300  # More is the grain of the paper or of the camera, unless they are printed.
 _SEVERAL = 0.7
 _MOST_CUT = 40
+_SAMPLE = 100
 
 
 class TooManyMarksError(Exception):
@@ -41,16 +52,24 @@ def rows_of_digits(ink: Pixels, scores: Callable[[Pixels], Floats]) -> list[list
         raise TooManyMarksError
     marks = frames.unframed(_without_edges(marks, ink.shape, judge), judge)
     marks = rings.uncircled(marks, judge)
-    if not marks:
-        return []
+    return _rows_of_marks(marks, judge) if marks else []
+
+
+def _rows_of_marks(marks: list[Piece], judge: grouping.Judge) -> list[list[Piece]]:
     longest = max(marks, key=lambda mark: mark.size)
     dots = [mark for mark in marks if mark.size <= max(4, _DOT * max(mark.pen, longest.pen))]
     others = [mark for mark in marks if mark not in dots]
     dots = _apart_from_the_paper(dots, others)
+    if _is_texture(others, judge):
+        raise TooManyMarksError
+    printed = dotted.lines_among(dots + others)
+    dots, others = ([mark for mark in kind if mark not in printed] for kind in (dots, others))
     strokes = [stroke for mark in others for stroke in _unbridged(mark)]
+    per_cents, strokes = tall_signs.per_cents(strokes, judge)
     commas = punctuation.commas(strokes, judge)
     strokes = [stroke for stroke in strokes if stroke not in commas]
-    pieces = grouping.grouped(underlines.removed(strokes, judge), judge)
+    strokes, bars = rules.removed(strokes, judge)
+    pieces = grouping.grouped(stacks.parted(strokes, judge), judge)
     tallest = max((piece.height for piece in pieces), default=0)
     specks = [piece for piece in pieces if _is_speck(piece, tallest, longest.pen)]
     pieces = [piece for piece in pieces if piece not in specks]
@@ -61,7 +80,17 @@ def rows_of_digits(ink: Pixels, scores: Callable[[Pixels], Floats]) -> list[list
     for piece in [piece for piece in pieces if piece.several > _SEVERAL][:_MOST_CUT]:
         pieces.remove(piece)
         pieces += cutting.cut(piece, judge)
-    return punctuation.punctuated(_rows(pieces), commas + signs, dots + specks)
+    rows = [tall_signs.marked(row, dots + specks) for row in _rows(pieces + per_cents + bars)]
+    return punctuation.punctuated(rows, commas + signs, dots + specks)
+
+
+def _is_texture(marks: list[Piece], judge: grouping.Judge) -> bool:
+    """A sample tells a weave from a page of digits, where reading every mark would take seconds."""
+    if len(marks) < 3 * _SAMPLE:
+        return False
+    sample = marks[:: len(marks) // _SAMPLE]
+    judge(sample)
+    return sum(mark.certainty > 0.8 or mark.several > 0.8 for mark in sample) < len(sample) / 8
 
 
 def _apart_from_the_paper(dots: list[Piece], strokes: list[Piece]) -> list[Piece]:

@@ -103,6 +103,13 @@ class Piece:
         return across / min(self.width, other.width), down / min(self.height, other.height)
 
 
+Row = list[Piece]
+
+
+def with_neighbours(row: Row) -> list[tuple[Piece | None, Piece, Piece | None]]:
+    return list(zip([None, *row], row, [*row[1:], None], strict=False))
+
+
 def united(pieces: Sequence[Piece]) -> Piece:
     left, top = min(piece.left for piece in pieces), min(piece.top for piece in pieces)
     right, bottom = max(piece.right for piece in pieces), max(piece.bottom for piece in pieces)

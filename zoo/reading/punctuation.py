@@ -1,25 +1,19 @@
 """Points, commas and other small signs. Each shows as unread: "3,14" is neither 314 nor 3114."""
 
-import statistics
 from collections import defaultdict
 from dataclasses import replace
 
-import cv2
 import numpy as np
 
 from zoo.reading.grouping import Judge, near
-from zoo.reading.normalise import lean
-from zoo.reading.pieces import Piece, boxes_of, united
+from zoo.reading.pieces import Piece, Row, boxes_of, united, with_neighbours
 from zoo.reading.skips import is_one_stroke
 
-Row = list[Piece]
 Gap = tuple[Piece | None, Piece | None]  # The pieces on its left and right.
 
 # As shares of the height of the digits on either side.
-_TINY, _COMMA, _SLASH = 0.45, 0.55, 1.22  # A shorter slash cannot be told from a slanted 1.
+_TINY, _COMMA = 0.45, 0.55
 _LEVEL, _REACH = 0.25, 0.8
-
-_SLASH_LEAN = 0.15  # More than its neighbours, in width for height.
 
 
 def commas(strokes: list[Piece], judge: Judge) -> list[Piece]:
@@ -62,21 +56,23 @@ def _completes(mark: Piece, before: Piece, after: Piece, judge: Judge) -> bool:
 
 
 def tiny_signs(pieces: list[Piece]) -> list[Piece]:
-    """Ticks, last commas and degree signs: a 1, or a raised 0, that all its neighbours dwarf."""
+    """Ticks, degree signs and last commas, which all their neighbours dwarf."""
     boxes = boxes_of(pieces)
+
+    def is_sign_to(piece: Piece, other: Piece) -> bool:
+        level = _level(piece, other)
+        is_placed = piece.value == 1 or level < 0.1 or (piece.value == 0 and level > 0.65)
+        return is_placed and piece.height < _TINY * other.height
 
     def is_sign(piece: Piece) -> bool:
         others = _beside(piece, pieces, boxes)
-        return bool(others) and all(
-            piece.height < _TINY * other.height and (piece.value or _level(piece, other) > 0.65)
-            for other in others
-        )
+        return bool(others) and all(is_sign_to(piece, other) for other in others)
 
-    return [piece for piece in pieces if piece.value in (0, 1) and is_sign(piece)]
+    return list(filter(is_sign, pieces))
 
 
 def punctuated(rows: list[Row], signs: list[Piece], dots: list[Piece]) -> list[Row]:
-    """The rows with their slashes marked, their signs, and those of the dots that are no dirt."""
+    """The rows with their small signs, and those of the dots that are no dirt."""
     marks = _by_gap(signs + dots, rows)
 
     def sign_in(gap: Gap) -> Row:
@@ -85,15 +81,13 @@ def punctuated(rows: list[Row], signs: list[Piece], dots: list[Piece]) -> list[R
 
     complete = [sign_in((None, row[0])) for row in rows]
     for row, filled in zip(rows, complete, strict=True):
-        for before, piece, after in _with_neighbours(row):
-            is_slash = before and after and _is_slash(piece, before, after)
-            filled.append(replace(piece, is_sign=True) if is_slash else piece)
-            filled += sign_in((piece, after))
+        for _, piece, after in with_neighbours(row):
+            filled += [piece, *sign_in((piece, after))]
     return complete
 
 
 def _by_gap(marks: list[Piece], rows: list[Row]) -> dict[Gap, list[Piece]]:
-    places = [place for row in rows for place in _with_neighbours(row)]
+    places = [place for row in rows for place in with_neighbours(row)]
     left, top, right, bottom = boxes_of([piece for _, piece, _ in places])
     found: dict[Gap, list[Piece]] = defaultdict(list)
     for mark in marks if places else []:
@@ -118,14 +112,6 @@ def _is_point(dot: Piece, before: Piece | None, after: Piece | None) -> bool:
     return level < _LEVEL or min(dot.gap_to(before), dot.gap_to(after)) > 1.2 * before.pen
 
 
-def _is_slash(piece: Piece, *neighbours: Piece) -> bool:
-    if piece.value != 1 or piece.height < _SLASH * max(other.height for other in neighbours):
-        return False
-    _, sides, _ = cv2.minAreaRect(piece.outline)
-    usual = max(0.0, statistics.fmean(lean(other.ink) for other in neighbours))
-    return min(sides) < piece.pen + max(sides) / 12 and lean(piece.ink) > usual + _SLASH_LEAN
-
-
 def _level(mark: Piece, digit: Piece) -> float:
     """0 if the middle of the mark is at the digit's foot, and 1 at its head."""
     return (digit.bottom - mark.centre[1]) / digit.height
@@ -138,7 +124,3 @@ def _beside(mark: Piece, pieces: list[Piece], boxes: np.ndarray) -> list[Piece]:
     is_near = np.maximum(left - x, x - right) < _REACH * height
     is_level = np.maximum(top - y, y - bottom) < _LEVEL * height
     return [pieces[n] for n in np.flatnonzero(is_near & is_level) if pieces[n] is not mark]
-
-
-def _with_neighbours(row: Row) -> list[tuple[Piece | None, Piece, Piece | None]]:
-    return list(zip([None, *row], row, [*row[1:], None], strict=False))

@@ -35,14 +35,14 @@ class Reading:
     note: str
 
     @classmethod
-    def of(cls, digits: list[Digit], crowded: bool = False) -> "Reading":
-        """`crowded` says that an unread part looks like digits that could not be cut apart."""
+    def of(cls, digits: list[Digit], signs: list[Digit], crowded: bool) -> "Reading":
+        """`signs` are those of the unread parts that are known to be punctuation.
+
+        `crowded` says that an unread part looks like digits that could not be cut apart.
+        """
         unread = [digit for digit in digits if digit.value is None]
         advice = " If it is several digits, leave room between them." if crowded else ""
-        # Between one part read and one unread, the larger decides.
-        if 2 * len(unread) > len(digits) or (
-            2 * len(unread) == len(digits) and 2 * _area(unread) > _area(digits)
-        ):
+        if _mostly_unread([digit for digit in digits if digit not in signs]):
             return cls("", digits, f"That is not a digit.{advice}")
         rows: dict[int, str] = {}
         for digit in digits:
@@ -73,6 +73,12 @@ class Reading:
             for digit in self.digits
         ]
         return {"text": self.text, "note": self.note, "digits": digits}
+
+
+def _mostly_unread(parts: list[Digit]) -> bool:
+    """Where as many are read as unread, the larger decide."""
+    unread = [part for part in parts if part.value is None]
+    return (2 * len(unread), 2 * _area(unread)) >= (len(parts), _area(parts))
 
 
 def _area(digits: list[Digit]) -> int:

@@ -1,0 +1,50 @@
+"""Parting rows that touch, where the tail of a digit reaches the one below it."""
+
+import math
+
+import numpy as np
+
+from zoo.reading.grouping import Judge, writing_height
+from zoo.reading.pieces import Piece, connected, trimmed, united
+
+_MOST = 40
+_SHORTEST = 0.7  # Of the writing's height.
+_STEPS = 30  # Cuts that are tried, for each such height.
+
+
+def parted(marks: list[Piece], judge: Judge) -> list[Piece]:
+    judge(marks)
+    height = writing_height(marks)
+    tall = [mark for mark in marks if mark.height > 1.6 * height and mark.certainty < 0.9][:_MOST]
+    rest = [mark for mark in marks if mark not in tall]
+    return rest + [row for mark in tall for row in _in_rows(mark, height, judge)]
+
+
+def _in_rows(mark: Piece, height: float, judge: Judge, most: int = 4) -> list[Piece]:
+    """Its top row cut off where that leaves the surest digits, and so on down; or else the mark."""
+    first = math.ceil(_SHORTEST * height)
+    last = min(round(1.3 * height), mark.height - first)
+    best, least = [mark], 0.5
+    for level in range(first, last, math.ceil(height / _STEPS)):
+        if np.count_nonzero(mark.ink[level] > 127) > 5 * mark.pen:
+            continue
+        upper = _body(trimmed(mark.ink[:level], mark.left, mark.top))
+        lower = _body(trimmed(mark.ink[level:], mark.left, mark.top + level))
+        judge([upper, lower])
+        if (score := _legibility(upper) * _legibility(lower)) > least:
+            best, least = [upper, lower], score
+    if len(best) > 1 and most > 2 and best[1].height > 1.6 * height:
+        return [best[0], *_in_rows(best[1], height, judge, most - 1)]
+    return best
+
+
+def _legibility(piece: Piece) -> float:
+    """Digits side by side, or further rows, are cut apart later."""
+    return piece.certainty + 0.8 * piece.several
+
+
+def _body(piece: Piece) -> Piece:
+    """Without the tips of the other row's strokes."""
+    marks = connected(piece) or []
+    largest = max(mark.area for mark in marks)
+    return united([mark for mark in marks if mark.area > 0.2 * largest])
