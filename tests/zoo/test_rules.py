@@ -75,3 +75,9 @@ def test_a_digit_that_touches_the_one_below_stays_in_its_row(reader, above, belo
     others = at("42", 1.1), at("57", 1.1, 1.15)
     picture = page(at(above), at(below, left, top + 0.03), *others)
     assert reader.read(picture).text == f"{above}42\n{below}57"
+
+
+@pytest.mark.parametrize("below", ["7", "3", "25"])
+def test_digits_that_touch_do_not_swallow_the_next_row(reader, below):
+    second_row = [stroke + np.array([0, 1.35]) for stroke in written(below, gap=0.02)]
+    assert reader.read(page(written("20", gap=-0.08), second_row)).text == f"20\n{below}"

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from zoo.reading.pieces import Piece
+from zoo.reading.pieces import Piece, boxes_of
 
 _FEWEST = 6
 _MOST_LINES = 40
@@ -11,17 +11,18 @@ _SLOPES = np.linspace(-0.2, 0.2, 81)[:, None]
 
 def lines_among(marks: list[Piece]) -> set[Piece]:
     height = max((mark.height for mark in marks), default=0)
-    small = [mark for mark in marks if mark.height < height / 5 and mark.width < height / 2]
+    small = [mark for mark in marks if mark.height < height / 5]
     found = set[Piece]()
     for _ in range(_MOST_LINES):
         if len(small) < _FEWEST or len(line := _most_in_line(small)) < _FEWEST:
             break
         small = [mark for mark in small if mark not in line]
-        steps = np.diff(sorted(mark.centre[0] for mark in line))
-        pitch, size = np.median(steps), np.median([mark.size for mark in line])
+        left, top, right, bottom = boxes_of(sorted(line, key=lambda mark: mark.left))
+        gaps = left[1:] - right[:-1]
+        gap, width, thickness = map(np.median, (gaps, right - left, bottom - top))
         # Points between digits, and the bars of 5s, are further apart than this.
-        if pitch < height / 2 and np.mean(np.abs(steps - pitch) < 1 + pitch / 5) > 0.65:
-            found.update(mark for mark in line if mark.size < 1.6 * size)
+        if gap + width < height / 2 and np.mean(gaps < 1.3 * gap + 2) > 0.65:
+            found.update(mark for mark in line if mark.height < 1.5 * thickness + 2)
     return found
 
 
