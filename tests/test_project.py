@@ -32,7 +32,14 @@ def test_the_reference_results_belong_to_the_shipped_weights():
     read = files.read_json(REFERENCE / handwriting.FILE, handwriting.FORMAT)["rows"]
     for records in (results.reference().models, read):
         assert {record["model"]: record["checksum"] for record in records} == shipped
-    assert len(results.reference().measured()) == len(shipped) * len(runtimes.RUNTIMES)
+    reference = results.reference()
+    has_bfloat16 = "bf16" in reference.machine["processor"]
+    runnable = [
+        name
+        for name in runtimes.RUNTIMES
+        if has_bfloat16 or runtimes.find(name).precision != "bfloat16"
+    ]
+    assert len(reference.measured()) == len(shipped) * len(runnable)
 
 
 def test_a_space_installs_what_the_project_depends_on():

@@ -90,7 +90,14 @@ def test_a_comma_stays_in_its_own_row(reader):
 @pytest.mark.parametrize("pen", [3, 8])
 @pytest.mark.parametrize(
     ("drawn", "read"),
-    [("(030)", "?030?"), ("(1)", "?1?"), ("[25]4", "?25?4"), ("12?", "12?"), ("?", "")],
+    [
+        ("(030)", "?030?"),
+        ("(1)", "?1?"),
+        ("(8)", "?8?"),
+        ("[25]4", "?25?4"),
+        ("12?", "12?"),
+        ("?", ""),
+    ],
 )
 def test_brackets_and_question_marks_are_no_digits(reader, drawn, read, pen):
     assert reader.read(ink(drawn, pen=pen)).text == read
@@ -113,3 +120,10 @@ def test_the_slashes_of_a_date_need_not_be_tall(reader, date, read):
         slash = [[(left + 50, -6), (left + 12, 106)]]
         lines += slash if character == " " else placed(character, left)
     assert reader.read(sketched(lines, 0, 5, width=1000)).text == read
+
+
+@pytest.mark.parametrize("pen", [3, 8])
+@pytest.mark.parametrize("drawn", ["$42", "€15", "£730", "25€", "45%", "10%2"])
+def test_money_and_per_cent_signs_are_no_digits(reader, drawn, pen):
+    read = "".join(character if character.isdigit() else "?" for character in drawn)
+    assert reader.read(ink(drawn, pen=pen)).text == read

@@ -311,7 +311,7 @@ def test_real_digits_numbers_and_doodles(reader, handwriting):
         samples.read_drawings(handwriting / "strokes" / f"{name}.jsonl.gz")
         for name in ("digits_test", "doodles")
     )
-    assert share_right(reader, samples.sketches(digits)) >= 0.98  # The aim is 0.99.
-    assert share_right(reader, samples.numbers(digits, 5, 1000)) >= 0.93  # The aim is 0.95.
+    assert share_right(reader, samples.sketches(digits)) >= 0.983  # The aim is 0.99.
+    assert share_right(reader, samples.numbers(digits, 5, 1000)) >= 0.938  # The aim is 0.95.
     assert share_right(reader, samples.numbers(digits, 2, 500, touching=True)) >= 0.88
     assert share_right(reader, samples.sketches(doodles)) >= 0.85

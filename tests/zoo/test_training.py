@@ -182,10 +182,10 @@ def test_several_digits_are_not_a_digit_to_a_net_with_no_class_for_them(tmp_path
     assert scores[10] > 0.5
 
 
-def test_few_generated_digits_pass_for_another_and_none_is_left_out():
+def test_generated_digits_are_legible_and_hold_styles_that_mnist_lacks():
     images, labels = generated(2400, 0, seed=1)
     read = zoo.Classifier("lenet_max").probabilities(images).argmax(1)
-    assert np.mean((read != labels)[labels != 1]) < 0.03  # Of first attempts, a tenth do.
+    assert 0.75 < np.mean(read == labels) < 0.95
     assert np.bincount(labels).min() == 150
 
 

@@ -1,10 +1,8 @@
 """Generated handwriting: the styles that MNIST lacks, and things that are not one digit."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from zoo import strokes
-from zoo.classifier import Classifier
 from zoo.mnist import DIGITS, NOT_A_DIGIT, SEVERAL, SIDE, Examples, Pixels
 from zoo.pen import hand
 from zoo.pen.numbers import several_digits
@@ -13,7 +11,6 @@ from zoo.pen.scribbles import scribble
 # More of the digits whose styles MNIST most lacks. Its 7s would otherwise claim every flagged 1.
 _DIGIT_MIX = [*range(DIGITS), 1, 1, 4, 7, 8, 9]
 _OTHER_MIX = [NOT_A_DIGIT, SEVERAL]
-_PROOFREADER = "lenet_max"  # It has seen no generated style.
 
 
 def generated(digits: int, scribbles: int, seed: int) -> Examples:
@@ -23,9 +20,6 @@ def generated(digits: int, scribbles: int, seed: int) -> Examples:
     images = np.empty((len(labels), SIDE, SIDE), np.uint8)
     for n, label in enumerate(labels.tolist()):
         images[n] = _written(label, rng)
-    # Only once: that leaves as few as real writers have, and keeps the styles that MNIST lacks.
-    for n in _like_another_digit(images[:digits], labels[:digits]).tolist():
-        images[n] = _written(int(labels[n]), rng)
     return Examples(images, labels.astype(np.uint8))
 
 
@@ -34,12 +28,3 @@ def _written(label: int, rng: hand.Rng) -> Pixels:
         drawing = several_digits(rng)  # Each is one unit high, and the pen suits that.
         return hand.inked(drawing, rng, pen_scale=1 / max(1, *strokes.extent(drawing)))
     return hand.inked(scribble(rng) if label == NOT_A_DIGIT else hand.digit(label, rng), rng)
-
-
-def _like_another_digit(images: Pixels, labels: NDArray[np.intp]) -> NDArray[np.intp]:
-    """Where chance has closed a 4 into a 9, say. A net would learn to misread real 9s from it.
-
-    The 1s are spared, since real flagged 1s pass for MNIST's 7s nearly as often as these do.
-    """
-    read = Classifier(_PROOFREADER).probabilities(images).argmax(1)
-    return np.flatnonzero((read != labels) & (labels != 1))

@@ -3,6 +3,7 @@
 import functools
 import re
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -16,6 +17,7 @@ Rng = np.random.Generator
 _ENDINGS = ["hook"] * 2 + ["overshoot", "short"] + ["clean"] * 8
 _CORNERS = ["round"] * 4 + ["loop"] + ["sharp"] * 9
 _NUMBER = re.compile(r"-?\d+")
+_STEP = 0.04  # Between the points of a stroke that is smoothed.
 _SIZE = 72  # Pixels at which a drawing is inked, before it is normalised like any other.
 
 
@@ -24,9 +26,13 @@ def digit(value: int, rng: Rng) -> list[Stroke]:
     drawing = follow(styles[rng.integers(len(styles))], rng)
     if value == 1 and _has_level_head(drawing):  # Bent so far that anyone would read a 7.
         return digit(value, rng)
-    if len(drawing) > 1 and rng.random() < 0.06:  # The pen is not lifted between strokes.
+    drawing = [_with_loose_end(_with_loose_end(part[::-1], rng)[::-1], rng) for part in drawing]
+    if rng.random() < 0.2:  # The pen is not lifted between strokes.
         drawing = [np.vstack(drawing)]
-    return [_with_loose_end(_with_loose_end(stroke[::-1], rng)[::-1], rng) for stroke in drawing]
+    if rng.random() < 0.35:
+        reach = rng.uniform(0.02, 0.13)
+        drawing = [_flowing(stroke, reach) for stroke in drawing]
+    return drawing
 
 
 def follow(style: str, rng: Rng) -> list[Stroke]:
@@ -41,7 +47,7 @@ def follow(style: str, rng: Rng) -> list[Stroke]:
             askew = np.eye(2) + rng.normal(0, 0.1, (2, 2))
             points = (points - middle) @ askew + middle + rng.normal(0, care, 2)
         drawn.append(spline(corners) @ (points + rng.normal(0, care, points.shape)))
-    return _bent([_hurried(stroke, rng) for stroke in drawn], rng)
+    return bent([_hurried(stroke, rng) for stroke in drawn], rng)
 
 
 def inked(drawing: list[Stroke], rng: Rng, pen_scale: float = 1) -> Pixels:
@@ -157,7 +163,18 @@ def _hurried(stroke: Stroke, rng: Rng) -> Stroke:
     return stroke + np.column_stack([error.real, error.imag])
 
 
-def _bent(drawing: list[Stroke], rng: Rng) -> list[Stroke]:
+def _flowing(stroke: Stroke, reach: float) -> Stroke:
+    """A fluent hand averages its path over `reach`: corners soften, and small loops close up."""
+    travelled = np.append(0, np.hypot(*np.diff(stroke, axis=0).T).cumsum())
+    places = np.linspace(0, travelled[-1], max(8, int(travelled[-1] / _STEP)))
+    even = np.column_stack([np.interp(places, travelled, axis) for axis in stroke.T])
+    margin = int(3 * reach / _STEP) + 1
+    # Mirrored through its ends, so that those stay where they are.
+    longer = np.pad(even, ((margin, margin), (0, 0)), "reflect", reflect_type="odd")
+    return cv2.GaussianBlur(longer, (1, 2 * margin + 1), 0, sigmaY=reach / _STEP)[margin:-margin]
+
+
+def bent(drawing: list[Stroke], rng: Rng) -> list[Stroke]:
     points = np.concatenate(drawing)
     points = points - (points.min(0) + points.max(0)) / 2
     x, y = points.T

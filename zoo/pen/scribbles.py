@@ -8,7 +8,7 @@ import numpy as np
 from zoo import strokes
 from zoo.pen import hand
 from zoo.pen.hand import Rng
-from zoo.pen.styles import SIGN_STYLES
+from zoo.pen.styles import NUMBER_SIGN_STYLES, SIGN_STYLES
 from zoo.strokes import Stroke
 
 Drawing = list[Stroke]
@@ -16,11 +16,12 @@ Drawing = list[Stroke]
 
 def scribble(rng: Rng) -> Drawing:
     kinds: dict[Callable[[Rng], Drawing], float] = {
-        _picture: 0.45,
-        _sign: 0.2,
-        _silhouette: 0.16,
-        _scrawl: 0.09,
-        _pattern: 0.1,
+        _picture: 0.37,
+        _sign: 0.17,
+        _number_sign: 0.16,
+        _silhouette: 0.14,
+        _scrawl: 0.07,
+        _pattern: 0.09,
     }
     return list(kinds)[rng.choice(len(kinds), p=list(kinds.values()))](rng)
 
@@ -44,6 +45,10 @@ def _sign(rng: Rng) -> Drawing:
     return hand.follow(SIGN_STYLES[rng.integers(len(SIGN_STYLES))], rng)
 
 
+def _number_sign(rng: Rng) -> Drawing:
+    return hand.follow(str(rng.choice(list(NUMBER_SIGN_STYLES.values()))), rng)
+
+
 def _scrawl(rng: Rng) -> Drawing:
     count = rng.integers(9, 26)
     corners = tuple(rng.random(count) < rng.choice([0, 0.3, 1]))
@@ -56,10 +61,8 @@ def _pattern(rng: Rng) -> Drawing:
     t = np.linspace(0, 1, 12 * count)
     match rng.integers(5):
         case 0:
-            teeth = 2 * count
-            drawing = [
-                np.column_stack([np.arange(teeth) * rng.uniform(0.1, 0.6), np.arange(teeth) % 2])
-            ]
+            teeth = np.arange(2.0 * count)
+            drawing: Drawing = [np.column_stack([teeth * rng.uniform(0.1, 0.6), teeth % 2])]
         case 1:
             drawing = [_ring(t * count, 1) + np.outer(t, [count * rng.uniform(1, 4), 0])]
         case 2:

@@ -19,10 +19,11 @@ _NEIGHBOURS = 20
 _FATTEST = 2.9  # In MNIST's pixels. A fatter pen fills in loops, and its middle line misleads.
 
 
-def retraced(examples: Examples, copies: int, seed: int) -> Examples:
+def retraced(examples: Examples, copies: int, seed: int, bend: bool = False) -> Examples:
     """The examples that can be traced, narrower or wider and with any pen.
 
     Each has `copies` on average, and more if its shape is rare: that is where new writers differ.
+    `bend` puts them out of shape as generated digits are, which suits a net for other writers.
     """
     rng = np.random.default_rng([seed, 1])
     drawings = [_traced(image) for image in examples.images]
@@ -34,7 +35,8 @@ def retraced(examples: Examples, copies: int, seed: int) -> Examples:
             members, copies * len(members), p=_rarity(examples.images[members])
         ):
             width = np.exp(rng.normal(-0.08, 0.15))
-            images.append(hand.inked([stroke * [width, 1] for stroke in drawings[member]], rng))
+            drawing = [stroke * [width, 1] for stroke in drawings[member]]
+            images.append(hand.inked(hand.bent(drawing, rng) if bend else drawing, rng))
             labels.append(label)
     return Examples(np.array(images, np.uint8).reshape(-1, SIDE, SIDE), np.array(labels, np.uint8))
 

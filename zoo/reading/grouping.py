@@ -88,6 +88,8 @@ def _belong_together(first: Piece, second: Piece, both: Piece) -> bool:
     may_be_dash = small.is_level_line(2)
     if not (is_column or may_be_dash) and is_one_stroke(first, second, both):
         return True
+    if across < 0.4 and down > 0.8 and (_is_sign_by(first, second) or _is_sign_by(second, first)):
+        return False
     # A 1 says little, since any upright stroke is one.
     stands_alone = small.certainty > 0.9 and small.area > 1.35 * small.pen * small.size
     if large.digitness > 0.5 and small.digitness > 0.5 and (shorter > 0.55 or stands_alone):
@@ -105,6 +107,15 @@ def _belong_together(first: Piece, second: Piece, both: Piece) -> bool:
         return False  # Digits that touch, and the next row.
     # The larger is no digit yet. What stands beside it, as tall or as a good digit, stays free.
     return gap < 0.2 and (across > 0.5 or not (stands_alone or (shorter > 0.55 and down > 0.5)))
+
+
+def _is_sign_by(sign: Piece, digit: Piece) -> bool:
+    """A bracket would pass for a stroke of its digit. A 1 may be half of a 0, if it is close."""
+    if digit.certainty < 0.8 or sign.certainty > 0.9 or sign.height < 0.95 * digit.height:
+        return False
+    if digit.value == 1:
+        return sign.height > 1.05 * digit.height and sign.gap_to(digit) > sign.height / 10
+    return sign.digitness < 0.5
 
 
 def _usual_gap(first: Piece, second: Piece, both: Piece) -> float:

@@ -40,7 +40,7 @@ def split(recipe: Recipe, seed: int) -> tuple[Examples, Examples | None]:
     if recipe.tracings:
         from zoo.pen.tracing import retraced  # Its scikit-image is slow to import.
 
-        parts.append(retraced(training, recipe.tracings, seed))
+        parts.append(retraced(training, recipe.tracings, seed, bend=recipe.pen_digits > 0))
     if len(parts) > 1:
         training = mnist.joined(*parts)
     return training, everything.take(held) if held.any() else None

@@ -15,15 +15,14 @@ register(
         replace(
             _RECIPE,
             optimizer="muon",
-            rate=0.004,
-            epochs=6,
+            rate=0.005,
+            epochs=4,
             weight_decay=0.1,
             smoothing=0.1,
             sharpness=1.8,
-            precision="bfloat16",
             pen_digits=320_000,
             tracings=5,
-            scribbles=260_000,
+            scribbles=300_000,
             shift=1.5,
             scale=0.1,
             squeeze=0.08,
@@ -33,14 +32,14 @@ register(
             taper=0.2,
         ),
         {
-            "plan": "32c5v 48c3/2 64c3v 80c3v 96c3v 112c3v 160c3v mean",
+            "plan": "24c5v pool 48c3v 64c3v 96c3v 112c3v 160c3v mean",
             "not_a_digit": True,
             "several": True,
         },
         summary="Trained on MNIST and generated strokes to read real hands and refuse doodles.",
         origin="LeNet Zoo",
         year=2027,
-        parameters=418_044,
+        parameters=354_396,
     )
 )
 
