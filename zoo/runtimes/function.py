@@ -3,6 +3,7 @@
 import tensorflow as tf
 
 from zoo.mnist import SIDE
+from zoo.runtimes.onednn import never_alone
 from zoo.runtimes.runner import Opener
 from zoo.sources import Source
 
@@ -13,4 +14,4 @@ def opener(source: Source, precision: str) -> Opener:
         lambda images: model(tf.cast(images[..., None], tf.float32) / 255, training=False),
         autograph=False,
     ).get_concrete_function(tf.TensorSpec((None, SIDE, SIDE), tf.uint8))
-    return lambda batch, threads: lambda images: traced(tf.constant(images)).numpy()
+    return lambda batch, threads: never_alone(lambda images: traced(tf.constant(images)).numpy())

@@ -2,6 +2,7 @@
 
 from zoo import mnist
 from zoo.mnist import Floats, Pixels
+from zoo.runtimes.onednn import never_alone
 from zoo.runtimes.runner import Opener, Session
 from zoo.sources import Source
 
@@ -14,6 +15,6 @@ def opener(source: Source, precision: str) -> Opener:
             scores: Floats = model.predict(mnist.as_input(images), batch, verbose=0)
             return scores
 
-        return run
+        return never_alone(run)
 
     return open_session
