@@ -73,6 +73,7 @@ def _rows_of_marks(marks: list[Piece], judge: grouping.Judge) -> list[list[Piece
     tallest = max((piece.height for piece in pieces), default=0)
     specks = [piece for piece in pieces if _is_speck(piece, tallest, longest.pen)]
     pieces = [piece for piece in pieces if piece not in specks]
+    dots += specks
     signs = punctuation.tiny_signs(pieces)
     pieces = [piece for piece in pieces if piece not in signs]
 
@@ -80,8 +81,8 @@ def _rows_of_marks(marks: list[Piece], judge: grouping.Judge) -> list[list[Piece
     for piece in [piece for piece in pieces if piece.several > _SEVERAL][:_MOST_CUT]:
         pieces.remove(piece)
         pieces += cutting.cut(piece, judge)
-    rows = [tall_signs.marked(row, dots + specks) for row in _rows(pieces + per_cents + bars)]
-    return punctuation.punctuated(rows, commas + signs, dots + specks)
+    rows = [tall_signs.marked(row, dots) for row in _rows(pieces + per_cents + bars)]
+    return punctuation.punctuated(rows, commas + signs, dots)
 
 
 def _is_texture(marks: list[Piece], judge: grouping.Judge) -> bool:

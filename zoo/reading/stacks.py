@@ -8,14 +8,15 @@ from zoo.reading.grouping import Judge, writing_height
 from zoo.reading.pieces import Piece, connected, trimmed, united
 
 _MOST = 40
-_SHORTEST = 0.7  # Of the writing's height.
+_SHORTEST, _TWO_ROWS = 0.7, 1.6  # Of the writing's height.
 _STEPS = 30  # Cuts that are tried, for each such height.
 
 
 def parted(marks: list[Piece], judge: Judge) -> list[Piece]:
     judge(marks)
     height = writing_height(marks)
-    tall = [mark for mark in marks if mark.height > 1.6 * height and mark.certainty < 0.9][:_MOST]
+    tall = [mark for mark in marks if mark.height > _TWO_ROWS * height and mark.certainty < 0.9]
+    tall = tall[:_MOST]
     rest = [mark for mark in marks if mark not in tall]
     return rest + [row for mark in tall for row in _in_rows(mark, height, judge)]
 
@@ -33,7 +34,7 @@ def _in_rows(mark: Piece, height: float, judge: Judge, most: int = 4) -> list[Pi
         judge([upper, lower])
         if (score := _legibility(upper) * _legibility(lower)) > least:
             best, least = [upper, lower], score
-    if len(best) > 1 and most > 2 and best[1].height > 1.6 * height:
+    if len(best) > 1 and most > 2 and best[1].height > _TWO_ROWS * height:
         return [best[0], *_in_rows(best[1], height, judge, most - 1)]
     return best
 
