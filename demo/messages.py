@@ -83,7 +83,12 @@ def pixels(image: bytes) -> Pixels:
 
 def found_as_json(found: Found) -> dict[str, Any]:
     parts = [
-        {**part._asdict(), "image": base64.b64encode(part.image.tobytes()).decode()}
-        for part in found.parts
+        {
+            "image": base64.b64encode(image.tobytes()).decode(),
+            "box": box,
+            "row": row,
+            "is_sign": sign,
+        }
+        for image, box, row, sign, _ in found.parts
     ]
     return {"parts": parts, "note": found.note, "untouched": found.untouched}

@@ -8,7 +8,7 @@ from zoo.errors import UsageError
 from zoo.files import PathLike
 from zoo.mnist import DIGITS, SEVERAL, SIDE, Floats
 from zoo.reading.decode import Picture, as_bytes
-from zoo.reading.finder import Found, find_digits
+from zoo.reading.finder import Found, Part, find_digits
 from zoo.reading.result import Digit, Reading
 from zoo.sources import Source
 
@@ -26,6 +26,8 @@ class Classifier:
         self.source = Source.find(registry.DEFAULT if model is None else model)
         self.runtime = runtime or runtimes.DEFAULT
         self._run = runtimes.start(self.source, self.runtime)
+        self._is_judge = self.source == Source.find(registry.DEFAULT)
+        self._is_judge &= self.runtime == runtimes.DEFAULT
 
     def probabilities(self, images: ArrayLike) -> Floats:
         """From uint8 `(N, 28, 28)`, as MNIST stores them, to `(N, 10)`."""
@@ -47,7 +49,7 @@ class Classifier:
         """Read what `find_digits` found, so that several variants can share that work."""
         if not found.parts:
             return Reading("", [], found.note)
-        scores = [self._run(part.image[None])[0] for part in found.parts]
+        scores = list(map(self._scores, found.parts))
         doubts = [_not_a_digit(row) if len(row) > DIGITS else None for row in scores]
         in_a_number = sum((doubt or 0) < _CLEAR for doubt in doubts) > max(1, len(doubts) / 2)
         limit = 1 if found.untouched else _REFUSE_IN_A_NUMBER if in_a_number else _REFUSE
@@ -55,9 +57,14 @@ class Classifier:
         for part, row, doubt in zip(found.parts, scores, doubts, strict=True):
             value = None if part.is_sign or (doubt or 0) > limit else int(row[:DIGITS].argmax())
             digits.append(Digit(value, row[:DIGITS], part.box, part.image, part.row, doubt))
-            crowded |= value is None and row[SEVERAL:].sum() > 0.5
+            crowded |= value is None and float(row[SEVERAL:].sum()) > 0.5
         signs = [digit for digit, part in zip(digits, found.parts, strict=True) if part.is_sign]
-        return Reading.of(digits, signs, crowded)
+        return Reading.of(digits, signs, crowded, found.note)
+
+    def _scores(self, part: Part) -> Floats:
+        if self._is_judge and part.judged is not None:
+            return part.judged
+        return self._run(part.image[None])[0]
 
 
 def _not_a_digit(scores: Floats) -> float:

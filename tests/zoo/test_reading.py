@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 
 import zoo
 from bench import photos, samples
-from tests.helpers import ink, sketched
+from tests.helpers import SHAPES, ink, sketched
 from tests.saved_files import encoded
 from zoo import mnist, strokes
 from zoo.pen.numbers import several_digits
@@ -71,6 +71,13 @@ def test_a_four_whose_stem_stands_clear_is_one_digit(reader, slant, gap):
     hook = [(12, 0), (2, 40), (0, 58), (6, 66), (16, 68), (30, 66)]
     stem = [(36 + gap, 30), (34 + gap, 100)]
     assert reader.read(sketched([hook, stem], slant, 5)).text == "4"
+
+
+@pytest.mark.parametrize("gap", [10, 16, 20])
+def test_the_loose_rings_of_an_eight_are_one_digit_in_a_number(reader, gap):
+    ring, seven = SHAPES["0"][0], [100 * np.array(line) + (80, 0) for line in SHAPES["7"]]
+    rings = [ring * (70, 35) + (14, 0), ring * (80, 65 - gap) + (0, 35 + gap)]
+    assert reader.read(sketched(rings + seven, 0, 4)).text == "87"
 
 
 def touching(text, pen=7):

@@ -2,14 +2,13 @@
 
 import heapq
 import itertools
-import math
 from typing import NamedTuple
 
 import cv2
 
 from zoo.reading import seams
 from zoo.reading.grouping import Judge
-from zoo.reading.pieces import Piece, connected, trimmed, united
+from zoo.reading.pieces import Piece, trimmed, without_tips
 from zoo.reading.seams import Seam
 
 _HEIGHT = 64  # Pixels at which cuts are tried.
@@ -18,9 +17,7 @@ _MOST_TRIALS = 2_000  # Enough for that many. It bounds the time spent on a scra
 _SHORTEST, _WIDEST = 0.55, 1.6  # Of a digit, against the piece's height.
 _LEAST_PITCH = 0.5  # From one digit to the next, likewise. Any closer, and they are slivers.
 
-# A digit costs about the logarithm of the odds against it, and next to nothing once this sure.
-_SURE_ODDS = 500
-_PER_PEN = 1.8  # What a cut costs for each pen's width of ink that it crosses.
+_PER_PEN = 1.8  # A digit costs its doubt, and a cut this for each pen's width of ink it crosses.
 _ALLOWANCE = 5.0  # The most that the digits may cost on average, with their cuts.
 
 
@@ -70,7 +67,7 @@ def _cheapest_digits(piece: Piece, judge: Judge) -> list[Piece]:
         elif digit := _between(piece, found[seam], found[onward]):
             trials += 1
             judge([digit])
-            doubt = math.log1p(_SURE_ODDS * (1 - digit.certainty) / (digit.certainty + 1e-9))
+            doubt = digit.doubt
             if doubt < _ALLOWANCE and cost + doubt < _ALLOWANCE * (len(digits) + 2):
                 heapq.heappush(ways, _Way(cost + doubt, next(tie_breaks), [*digits, digit], onward))
     return []
@@ -81,7 +78,5 @@ def _between(piece: Piece, before: Seam, after: Seam) -> Piece | None:
     part = trimmed(piece.ink * (after.on_left & ~before.on_left), piece.left, piece.top)
     if part.height < _SHORTEST * piece.height or part.width > _WIDEST * piece.height:
         return None
-    marks = connected(part) or []
-    largest = max(mark.area for mark in marks)
-    part = united([m for m in marks if m.area > 0.2 * largest or m.width > 0.25 * piece.height])
+    part = without_tips(part, widest=0.25 * piece.height)
     return part if part.height >= _SHORTEST * piece.height else None

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from zoo import registry, runtimes
-from zoo.mnist import SIDE, Pixels
+from zoo.mnist import SIDE, Floats, Pixels
 from zoo.reading import close_up, layout
 from zoo.reading.decode import Decoded, Picture, decode
 from zoo.reading.ink import find_ink, flat_ground, without_alpha
@@ -23,12 +23,13 @@ class Part(NamedTuple):
     box: tuple[int, int, int, int]
     row: int
     is_sign: bool = False  # Punctuation, which no variant is asked to read.
+    judged: Floats | None = None  # The judge's scores, where it was asked.
 
 
 @dataclass(frozen=True)
 class Found:
     parts: list[Part]
-    note: str = ""  # Why there are none.
+    note: str = ""  # Why there are none, or that they were turned.
     untouched: bool = False  # The picture was in MNIST's own form.
 
 
@@ -51,8 +52,12 @@ def find_in_pixels(decoded: Decoded) -> Found:
     for number, row in enumerate(rows):
         for piece in row:
             left, top, right, bottom = (round(edge * scale) for edge in piece.box)
-            parts.append(Part(piece.image, (left, top, right, bottom), number, piece.is_sign))
-    return Found(parts, "" if parts else "No digit was found.")
+            box = left, top, right, bottom
+            parts.append(Part(piece.image, box, number, piece.is_sign, piece.scores))
+    if not parts:
+        return Found([], "No digit was found.")
+    turn = abs((rows[0][0].turn + 180) % 360 - 180)
+    return Found(parts, "The writing is not upright, so it was turned." if turn > 45 else "")
 
 
 @functools.cache

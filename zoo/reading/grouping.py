@@ -44,7 +44,7 @@ def grouped(marks: list[Piece], judge: Judge) -> list[Piece]:
                 continue
             both = united([first, second])
             judge([both])
-            if _belong_together(first, second, both):
+            if _belong_together(first, second, both) or _are_halves(first, second, both, marks):
                 del pieces[first], pieces[second]
                 add(both)
     return list(pieces)
@@ -74,6 +74,21 @@ def _in_two_rows(first: Piece, second: Piece, usual_height: float) -> bool:
     """Each is as tall as a digit, and one is above the other: a 2 over a 1 is no long 7."""
     full_grown = min(first.height, second.height) > 0.75 * usual_height
     return full_grown and first.overlaps(second)[1] < 0.2
+
+
+def _are_halves(first: Piece, second: Piece, both: Piece, marks: list[Piece]) -> bool:
+    """One above the other, and level with one digit beside them, as the loose rings of an 8 are."""
+    across, down = first.overlaps(second)
+    if across < 0.3 or down > 0.5 or both.certainty < 0.8:
+        return False
+    return any(
+        mark.certainty > 0.9
+        and 0.7 < mark.height / both.height < 1.4
+        and min(mark.overlaps(half)[1] for half in (first, second)) > 0.4
+        and mark.overlaps(both)[0] < 0.5
+        and mark.gap_to(both) < both.height
+        for mark in marks
+    )
 
 
 def _belong_together(first: Piece, second: Piece, both: Piece) -> bool:

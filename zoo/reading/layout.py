@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from zoo.mnist import DIGITS, SEVERAL, Floats, Pixels
+from zoo.mnist import Floats, Pixels
 from zoo.reading import (
     cutting,
     dotted,
@@ -15,6 +15,7 @@ from zoo.reading import (
     rules,
     stacks,
     tall_signs,
+    turning,
 )
 from zoo.reading.pieces import Piece, connected, trimmed
 
@@ -35,13 +36,8 @@ def rows_of_digits(ink: Pixels, scores: Callable[[Pixels], Floats]) -> list[list
 
     def judge(pieces: Sequence[Piece]) -> None:
         for piece in pieces:
-            if piece.value is not None:  # Several steps may ask about the same piece.
-                continue
-            found = scores(piece.image[None])[0]
-            piece.digitness = max(0, 1 - float(found[DIGITS:].sum()))  # Rounding can pass 1.
-            piece.several = float(found[SEVERAL])
-            piece.value = int(found[:DIGITS].argmax())
-            piece.certainty = piece.digitness * float(found[piece.value])
+            if piece.scores is None:  # Several steps may ask about the same piece.
+                piece.take(scores(piece.image[None])[0])
 
     whole = trimmed(ink)
     if not whole.ink.size:
@@ -52,7 +48,7 @@ def rows_of_digits(ink: Pixels, scores: Callable[[Pixels], Floats]) -> list[list
         raise TooManyMarksError
     marks = frames.unframed(_without_edges(marks, ink.shape, judge), judge)
     marks = rings.uncircled(marks, judge)
-    return _rows_of_marks(marks, judge) if marks else []
+    return turning.right_way_up(marks, _rows_of_marks, judge) if marks else []
 
 
 def _rows_of_marks(marks: list[Piece], judge: grouping.Judge) -> list[list[Piece]]:

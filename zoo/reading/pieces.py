@@ -8,8 +8,10 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from zoo.mnist import Pixels
+from zoo.mnist import DIGITS, SEVERAL, Floats, Pixels
 from zoo.reading.normalise import normalise, pen_width
+
+_SURE_ODDS = 500
 
 
 @dataclass(eq=False)
@@ -17,11 +19,25 @@ class Piece:
     ink: Pixels
     left: int
     top: int
-    digitness: float = 0.0  # The chance that this is one whole digit, once it has been judged.
+    scores: Floats | None = None  # The judge's, from which the next four follow.
+    digitness: float = 0.0  # The chance that this is one whole digit.
     value: int | None = None  # The digit that it looks most like.
     certainty: float = 0.0  # The chance that it is that digit.
     several: float = 0.0  # The chance that it is several digits.
     is_sign: bool = False
+    turn: float = 0.0  # The degrees, clockwise, by which it was turned to be read.
+
+    def take(self, scores: Floats) -> None:
+        self.scores = scores
+        self.digitness = max(0, 1 - float(scores[DIGITS:].sum()))  # Rounding can pass 1.
+        self.value = int(scores[:DIGITS].argmax())
+        self.certainty = self.digitness * float(scores[self.value])
+        self.several = float(scores[SEVERAL])
+
+    @property
+    def doubt(self) -> float:
+        """About the logarithm of the odds against its value, and next to nothing once sure."""
+        return math.log1p(_SURE_ODDS * (1 - self.certainty) / (self.certainty + 1e-9))
 
     @property
     def width(self) -> int:
@@ -132,6 +148,13 @@ def mostly_digits(pieces: Sequence[Piece], sure: float) -> bool:
 def trimmed(ink: Pixels, left: int = 0, top: int = 0) -> Piece:
     x, y, width, height = cv2.boundingRect((ink > 127).view(np.uint8))
     return Piece(ink[y : y + height, x : x + width], left + x, top + y)
+
+
+def without_tips(piece: Piece, widest: float = math.inf) -> Piece:
+    """Less the small marks that a cut has left of a neighbour, unless wider than `widest`."""
+    marks = connected(piece) or []
+    largest = max(mark.area for mark in marks)
+    return united([mark for mark in marks if mark.area > 0.2 * largest or mark.width > widest])
 
 
 def connected(whole: Piece, bridge: int = 0, most: int | None = None) -> list[Piece] | None:

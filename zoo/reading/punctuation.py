@@ -18,6 +18,8 @@ _LEVEL, _REACH = 0.25, 0.8
 
 def commas(strokes: list[Piece], judge: Judge) -> list[Piece]:
     """Short strokes that hang at the foot of the gap between two tall ones."""
+    if len(strokes) < 3:
+        return []
     boxes = boxes_of(strokes)
 
     def is_comma(mark: Piece) -> bool:

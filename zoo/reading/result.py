@@ -35,7 +35,7 @@ class Reading:
     note: str
 
     @classmethod
-    def of(cls, digits: list[Digit], signs: list[Digit], crowded: bool) -> "Reading":
+    def of(cls, digits: list[Digit], signs: list[Digit], crowded: bool, note: str) -> "Reading":
         """`signs` are those of the unread parts that are known to be punctuation.
 
         `crowded` says that an unread part looks like digits that could not be cut apart.
@@ -49,7 +49,9 @@ class Reading:
             rows[digit.row] = rows.get(digit.row, "") + (
                 "?" if digit.value is None else str(digit.value)
             )
-        notes = [f"A part marked ? could not be read.{advice}"] if unread else []
+        notes = [note] if note else []
+        if unread:
+            notes.append(f"A part marked ? could not be read.{advice}")
         for place, digit in enumerate(digits, 1):
             if doubt := digit.doubt():
                 notes.append(f"Unsure {doubt}{f' in place {place}' if len(digits) > 1 else ''}.")

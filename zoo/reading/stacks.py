@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from zoo.reading.grouping import Judge, writing_height
-from zoo.reading.pieces import Piece, connected, trimmed, united
+from zoo.reading.pieces import Piece, trimmed, without_tips
 
 _MOST = 40
 _SHORTEST, _TWO_ROWS = 0.7, 1.6  # Of the writing's height.
@@ -29,8 +29,8 @@ def _in_rows(mark: Piece, height: float, judge: Judge, most: int = 4) -> list[Pi
     for level in range(first, last, math.ceil(height / _STEPS)):
         if np.count_nonzero(mark.ink[level] > 127) > 5 * mark.pen:
             continue
-        upper = _body(trimmed(mark.ink[:level], mark.left, mark.top))
-        lower = _body(trimmed(mark.ink[level:], mark.left, mark.top + level))
+        upper = without_tips(trimmed(mark.ink[:level], mark.left, mark.top))
+        lower = without_tips(trimmed(mark.ink[level:], mark.left, mark.top + level))
         judge([upper, lower])
         if (score := _legibility(upper) * _legibility(lower)) > least:
             best, least = [upper, lower], score
@@ -42,10 +42,3 @@ def _in_rows(mark: Piece, height: float, judge: Judge, most: int = 4) -> list[Pi
 def _legibility(piece: Piece) -> float:
     """Digits side by side, or further rows, are cut apart later."""
     return piece.certainty + 0.8 * piece.several
-
-
-def _body(piece: Piece) -> Piece:
-    """Without the tips of the other row's strokes."""
-    marks = connected(piece) or []
-    largest = max(mark.area for mark in marks)
-    return united([mark for mark in marks if mark.area > 0.2 * largest])
