@@ -14,9 +14,9 @@ from zoo.sources import Source
 
 # A part is not read if its chance of being no digit is higher than this. Among parts that are
 # clearly digits, it is far more likely to be one too.
-_REFUSE, _REFUSE_IN_A_NUMBER, _CLEAR = 0.35, 0.85, 0.02
+_REFUSE, _REFUSE_IN_A_NUMBER, _CLEAR = 0.4, 0.85, 0.02
 # What is several digits has mostly been cut apart by now, so it is far rarer than in training.
-_SEVERAL_ODDS = 0.1
+_SEVERAL_ODDS = 0.04
 
 
 class Classifier:

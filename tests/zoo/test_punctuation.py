@@ -59,6 +59,17 @@ def test_a_sign_is_kept_under_the_bar_of_a_seven(reader, sign):
     assert reader.read(sketched(lines, 0, 6)).text == "7?5"
 
 
+@pytest.mark.parametrize("digit", "4527")
+def test_a_minus_close_to_a_digit_is_kept(reader, digit):
+    lines = placed("-", -56) + placed(digit, 0) + placed("0", 95)
+    assert reader.read(sketched(lines, 0, 6)).text == f"?{digit}0"
+
+
+def test_a_colon_close_to_its_digits_is_kept(reader):
+    lines = placed("8", 0) + placed(":", 73) + placed("0", 88)
+    assert reader.read(sketched(lines, 0, 8)).text == "8?0"
+
+
 def test_a_zero_with_its_comma_is_no_nine(reader):
     lines = placed("0", 0) + placed(",", 58, top=8) + placed("2", 86)
     assert reader.read(sketched(lines, 0, 5)).text == "0?2"
@@ -123,7 +134,7 @@ def test_the_slashes_of_a_date_need_not_be_tall(reader, date, read):
 
 
 @pytest.mark.parametrize("pen", [3, 8])
-@pytest.mark.parametrize("drawn", ["$42", "€15", "£730", "25€", "45%", "10%2"])
-def test_money_and_per_cent_signs_are_no_digits(reader, drawn, pen):
+@pytest.mark.parametrize("drawn", ["$42", "€15", "£730", "25€", "45%", "10%2", "38✓"])
+def test_money_signs_per_cents_and_ticks_are_no_digits(reader, drawn, pen):
     read = "".join(character if character.isdigit() else "?" for character in drawn)
     assert reader.read(ink(drawn, pen=pen)).text == read

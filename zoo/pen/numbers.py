@@ -12,7 +12,7 @@ _LENGTHS = [2] * 14 + [3] * 4 + [4, 5]
 
 
 def several_digits(rng: Rng) -> list[Stroke]:
-    """Side by side, apart or touching, or else one above the other."""
+    """Side by side, apart, touching or joined up, or else one above the other."""
     drawing = last = _any_digit(rng.uniform(0.8, 1), rng)
     if rng.random() < 0.08:  # Well apart, since stacked rings are an 8.
         offset = rng.uniform(-0.15, 0.15), 1.15 + rng.exponential(0.12)
@@ -34,6 +34,8 @@ def several_digits(rng: Rng) -> list[Stroke]:
         last = [stroke + np.array([left, 0]) for stroke in digit]
         if miscut:
             return _miscut(drawing, last, rng)
+        if not crowded and rng.random() < 0.4:  # The pen runs on from one digit to the next.
+            drawing = [*drawing, np.array([drawing[-1][-1], last[0][0]])]
         drawing = drawing + last
     return drawing
 

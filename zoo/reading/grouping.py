@@ -54,7 +54,7 @@ def writing_height(marks: list[Piece]) -> float:
     """How tall the digits among these judged marks are. Infinite if too few are clear."""
     sure = [mark.height for mark in marks if mark.certainty > 0.9]
     # Above the median, since the rings of an 8 and the stem of a 4 pass for small digits.
-    return float(np.quantile(sure, 0.75)) if len(sure) >= _ENOUGH else np.inf
+    return float(np.quantile(sure, 0.75, method="nearest")) if len(sure) >= _ENOUGH else np.inf
 
 
 def near(piece: Piece, others: list[Piece]) -> list[Piece]:
@@ -103,7 +103,11 @@ def _belong_together(first: Piece, second: Piece, both: Piece) -> bool:
     may_be_dash = small.is_level_line(2)
     if not (is_column or may_be_dash) and is_one_stroke(first, second, both):
         return True
-    if across < 0.4 and down > 0.8 and (_is_sign_by(first, second) or _is_sign_by(second, first)):
+    if across > 0.5 and gap < 0.13 and both.value == 8 and _is_ring(first) and _is_ring(second):
+        return True
+    is_four = both.value == 4 and both.certainty > 0.9  # Its hook alone is much like a bracket.
+    has_sign = _is_sign_by(first, second) or _is_sign_by(second, first)
+    if across < 0.4 and down > 0.8 and has_sign and not is_four:
         return False
     # A 1 says little, since any upright stroke is one.
     stands_alone = small.certainty > 0.9 and small.area > 1.35 * small.pen * small.size
@@ -112,16 +116,26 @@ def _belong_together(first: Piece, second: Piece, both: Piece) -> bool:
         looseness = max(0, gap - _usual_gap(first, second, both))
         return both.certainty > 0.9 * apart + 3 * looseness and both.digitness > 0.9
     if both.digitness > 0.5:
-        # A dash that stands clear of a digit, halfway up, is a minus sign.
-        middle = abs(small.top + small.bottom - large.top - large.bottom) < 0.5 * large.height
-        is_clear = gap > 0.08 and small.lead_on(large) != 0
-        return gap < 0.3 and not (is_clear and middle and large.certainty > 0.9)
+        return gap < 0.3 and not _is_minus(small, large, gap)
     if large.digitness > 0.5:
         return min(across, down) > 0.6 and not stands_alone
     if large.several > 0.7 and small.certainty + small.several > 0.9 and shorter > 0.55 > down:
         return False  # Digits that touch, and the next row.
     # The larger is no digit yet. What stands beside it, as tall or as a good digit, stays free.
     return gap < 0.2 and (across > 0.5 or not (stands_alone or (shorter > 0.55 and down > 0.5)))
+
+
+def _is_minus(mark: Piece, digit: Piece, gap: float) -> bool:
+    """Halfway up, and either clear of a sure digit or too long to be the loose end of a bar."""
+    if abs(mark.centre[1] - digit.centre[1]) >= digit.height / 4 or mark.lead_on(digit) == 0:
+        return False
+    is_long = mark.is_level_line(2.5) and mark.width > 0.35 * digit.height
+    return (is_long and mark.overlaps(digit)[0] < 0.1) or (gap > 0.08 and digit.certainty > 0.9)
+
+
+def _is_ring(piece: Piece) -> bool:
+    """Rounder than most 0s are."""
+    return piece.value == 0 and piece.certainty > 0.8 and piece.width > 0.8 * piece.height
 
 
 def _is_sign_by(sign: Piece, digit: Piece) -> bool:

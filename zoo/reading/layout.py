@@ -23,6 +23,7 @@ MOST_MARKS = 3_000
 _DOT = 2.2  # A mark no longer than this many pen widths is a dot.
 _MOST_DOTS = 300  # More is the grain of the paper or of the camera, unless they are printed.
 _SEVERAL = 0.7
+_MAY_BE_ONE = 0.04  # Digits that touch are far rarer than the judge believes.
 _MOST_CUT = 40
 _SAMPLE = 100
 
@@ -74,7 +75,8 @@ def _rows_of_marks(marks: list[Piece], judge: grouping.Judge) -> list[list[Piece
     pieces = [piece for piece in pieces if piece not in signs]
 
     # Only what looks like several digits is cut: any picture would fall into passable digits.
-    for piece in [piece for piece in pieces if piece.several > _SEVERAL][:_MOST_CUT]:
+    crowded = [it for it in pieces if it.several > _SEVERAL and it.certainty < _MAY_BE_ONE]
+    for piece in crowded[:_MOST_CUT]:
         pieces.remove(piece)
         pieces += cutting.cut(piece, judge)
     rows = [tall_signs.marked(row, dots) for row in _rows(pieces + per_cents + bars)]

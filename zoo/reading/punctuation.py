@@ -79,6 +79,7 @@ def punctuated(rows: list[Row], signs: list[Piece], dots: list[Piece]) -> list[R
 
     def sign_in(gap: Gap) -> Row:
         found = [mark for mark in marks[gap] if mark in signs or _is_point(mark, *gap)]
+        found = _colon(marks[gap], *gap) or found
         return [replace(united(found), is_sign=True)] if found else []
 
     complete = [sign_in((None, row[0])) for row in rows]
@@ -112,6 +113,20 @@ def _is_point(dot: Piece, before: Piece | None, after: Piece | None) -> bool:
         return False
     # Higher up and close to a digit, it is the end of a stroke where the pencil skipped.
     return level < _LEVEL or min(dot.gap_to(before), dot.gap_to(after)) > 1.2 * before.pen
+
+
+def _colon(dots: list[Piece], before: Piece | None, after: Piece | None) -> list[Piece]:
+    """Two dots, one over the other, are no skips of the pen however close to a digit they are."""
+    if len(dots) != 2 or before is None or after is None:
+        return []
+    across, down = np.abs(np.subtract(dots[0].centre, dots[1].centre)) / before.height
+    are_between = all(
+        dot.size >= 0.65 * before.pen
+        and dot.lead_on(before) > 0 > dot.lead_on(after)
+        and -_LEVEL < _level(dot, before) < 1
+        for dot in dots
+    )
+    return dots if are_between and 0.2 < down < 0.7 and across < down / 2 else []
 
 
 def _level(mark: Piece, digit: Piece) -> float:

@@ -14,7 +14,7 @@ def is_one_stroke(first: Piece, second: Piece, both: Piece) -> bool:
     """Their ends face each other in a line, and `both`, which is judged, is not two digits."""
     tips = first.closest_points(second)
     gap = math.dist(*tips)
-    if gap > _LONGEST * both.size or both.several > 0.15:
+    if gap > _LONGEST * both.size or both.several > 0.05:
         return False
     reach = max(2.5 * both.pen, both.size / 10)
     ends = [

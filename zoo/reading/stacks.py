@@ -15,10 +15,16 @@ _STEPS = 30  # Cuts that are tried, for each such height.
 def parted(marks: list[Piece], judge: Judge) -> list[Piece]:
     judge(marks)
     height = writing_height(marks)
-    tall = [mark for mark in marks if mark.height > _TWO_ROWS * height and mark.certainty < 0.9]
-    tall = tall[:_MOST]
+    tall = [mark for mark in marks if mark.height > _TWO_ROWS * height]
+    tall = [mark for mark in tall if mark.certainty <= 0.9 or _spans_two_rows(mark, marks)][:_MOST]
     rest = [mark for mark in marks if mark not in tall]
     return rest + [row for mark in tall for row in _in_rows(mark, height, judge)]
+
+
+def _spans_two_rows(mark: Piece, marks: list[Piece]) -> bool:
+    """A 0 on an 8 passes for one tall 8. A tall 1 may be a line, and would fall into 1s."""
+    level = [it for it in marks if it.certainty > 0.9 and it.overlaps(mark)[1] > 0.8]
+    return mark.value != 1 and max(it.top for it in level) > min(it.bottom for it in level)
 
 
 def _in_rows(mark: Piece, height: float, judge: Judge, most: int = 4) -> list[Piece]:
