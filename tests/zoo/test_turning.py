@@ -38,6 +38,16 @@ def test_upright_writing_stays_upright(reader, text):
     assert (reading.text, reading.note) == (text, "")
 
 
+@pytest.mark.parametrize("degrees", range(20, 180, 20))
+def test_the_boxes_of_a_tight_crop_stay_in_the_picture(reader, degrees):
+    picture = rotated(ink("47237"), degrees)
+    left, top, width, height = cv2.boundingRect((picture > 127).view(np.uint8))
+    reading = reader.read(picture[top + 2 : top + height - 2, left + 2 : left + width - 2])
+    boxes = np.array([digit.box for digit in reading.digits])
+    assert boxes.min() >= 0
+    assert (boxes[:, 2:] <= (width - 4, height - 4)).all()
+
+
 def test_a_short_code_is_no_number_upside_down(reader):
     letter = [[(55, 0), (0, 0), (0, 100), (55, 100)], [(0, 50), (45, 50)]]
     eight = [100 * np.array(stroke) for stroke in SHAPES["8"]]

@@ -51,7 +51,9 @@ def find_in_pixels(decoded: Decoded) -> Found:
     parts = []
     for number, row in enumerate(rows):
         for piece in row:
-            left, top, right, bottom = (round(edge * scale) for edge in piece.box)
+            # Resampling can take a turned or a cut piece a pixel past the frame.
+            edges = np.clip(piece.box, 0, pixels.shape[1::-1] * 2).tolist()
+            left, top, right, bottom = (round(edge * scale) for edge in edges)
             box = left, top, right, bottom
             parts.append(Part(piece.image, box, number, piece.is_sign, piece.scores))
     if not parts:

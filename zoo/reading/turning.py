@@ -10,7 +10,7 @@ from zoo.reading.grouping import Judge
 from zoo.reading.pieces import Piece, Row, trimmed
 
 _FEWEST, _SAMPLE = 3, 12  # Marks. One or two often pass for other digits when they are turned.
-_FEWEST_UPSIDE_DOWN = 5  # A short code can do so too: upside down, E8E5 is 5383.
+_LONG = 5  # A shorter code can do so too: upside down, E8E5 is 5383.
 _LEVEL, _STEEP = 15, 55  # Degrees. Less needs no turn, and more may be a column.
 _CLEAR, _HOPELESS = 3.0, 9.0  # The doubt of a mark.
 _HANDICAP = 7.0  # Most writing is upright, so a turn must take away this much doubt in all.
@@ -20,17 +20,22 @@ def right_way_up(
     marks: list[Piece], lay_out: Callable[[list[Piece], Judge], list[Row]], judge: Judge
 ) -> list[Row]:
     """The rows that `lay_out` makes of the marks, as they lie or turned."""
-    rows = lay_out(marks, judge)
     if not (angle := _likely_turn(marks, judge)):
-        return rows
+        return lay_out(marks, judge)
     turned = lay_out([_turned(mark, angle) for mark in marks], judge)
-    # Loose strokes mislead, so the whole digits have the last word.
-    old, new = ([p for row in way for p in row if not p.is_sign] for way in (rows, turned))
-    if angle == 180 and len(new) < _FEWEST_UPSIDE_DOWN:
-        return rows
-    if not _are_digits(new) or _doubt(new, judge) * len(old) > _doubt(old, judge) * len(new):
-        return rows
+    new = _without_signs(turned)
+    is_short = len(new) < _LONG
+    if not _are_digits(new) or (is_short and angle == 180):
+        return lay_out(marks, judge)
+    if is_short or angle == 180:  # Loose strokes mislead, so whole digits have the last word.
+        old = _without_signs(rows := lay_out(marks, judge))
+        if _doubt(new, judge) * len(old) > _doubt(old, judge) * len(new):
+            return rows
     return [[_put_back(piece, angle) for piece in row] for row in turned]
+
+
+def _without_signs(rows: list[Row]) -> list[Piece]:
+    return [piece for row in rows for piece in row if not piece.is_sign]
 
 
 def _likely_turn(marks: list[Piece], judge: Judge) -> float:
