@@ -185,9 +185,7 @@ def test_real_digits_replayed_with_the_mouse(visit, handwriting):
     drawings = samples.read_drawings(handwriting / "strokes" / "digits_test.jsonl.gz")
     right = []
     for index in rng.choice(len(drawings), 200, replace=False):
-        strokes = [
-            np.vstack([s[:-1:2], s[-1:]]) for s in samples.placed(drawings[index].strokes, rng)
-        ]
+        strokes = samples.placed(drawings[index].strokes, rng)
         browser.draw(page.locator("canvas#sketch"), strokes)
         answer(page).to_have_attribute("aria-busy", "false")
         right.append(page.locator("#answer").inner_text() == drawings[index].label)
