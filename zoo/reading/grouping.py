@@ -106,8 +106,8 @@ def _belong_together(first: Piece, second: Piece, both: Piece) -> bool:
     if across > 0.5 and gap < 0.13 and both.value == 8 and _is_ring(first) and _is_ring(second):
         return True
     is_four = both.value == 4 and both.certainty > 0.9  # Its hook alone is much like a bracket.
-    has_sign = _is_sign_by(first, second) or _is_sign_by(second, first)
-    if across < 0.4 and down > 0.8 and has_sign and not is_four:
+    are_abreast = across < 0.4 and down > 0.8
+    if are_abreast and not is_four and (_is_sign_by(first, second) or _is_sign_by(second, first)):
         return False
     # A 1 says little, since any upright stroke is one.
     stands_alone = small.certainty > 0.9 and small.area > 1.35 * small.pen * small.size

@@ -145,6 +145,11 @@ def mostly_digits(pieces: Sequence[Piece], sure: float) -> bool:
     return 2 * sum(piece.certainty > sure for piece in pieces) > len(pieces)
 
 
+def in_several_rows(pieces: Sequence[Piece]) -> bool:
+    """Whether one of them lies wholly below another."""
+    return bool(pieces) and max(it.top for it in pieces) > min(it.bottom for it in pieces)
+
+
 def trimmed(ink: Pixels, left: int = 0, top: int = 0) -> Piece:
     x, y, width, height = cv2.boundingRect((ink > 127).view(np.uint8))
     return Piece(ink[y : y + height, x : x + width], left + x, top + y)

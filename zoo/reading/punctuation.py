@@ -102,14 +102,21 @@ def _by_gap(marks: list[Piece], rows: list[Row]) -> dict[Gap, list[Piece]]:
     return found
 
 
+def _stands_between(dot: Piece, before: Piece | None, after: Piece) -> bool:
+    """Large enough to be from the pen, and amid the ink of neither digit."""
+    if dot.size < 0.65 * (before or after).pen or dot.lead_on(after) >= 0:
+        return False
+    return before is None or dot.lead_on(before) > 0
+
+
 def _is_point(dot: Piece, before: Piece | None, after: Piece | None) -> bool:
-    if after is None or dot.size < 0.65 * (before or after).pen or dot.lead_on(after) >= 0:
+    if after is None or not _stands_between(dot, before, after):
         return False
     if before is None:  # With no digit to its left a dot is more often dirt, so ask more of it.
         is_near = after.left - dot.centre[0] <= 0.4 * after.height
         return is_near and abs(_level(dot, after)) < 0.15 and dot.size >= after.pen
     level = (_level(dot, before) + _level(dot, after)) / 2
-    if not -_LEVEL < level < 0.65 or dot.lead_on(before) <= 0:
+    if not -_LEVEL < level < 0.65:
         return False
     # Higher up and close to a digit, it is the end of a stroke where the pencil skipped.
     return level < _LEVEL or min(dot.gap_to(before), dot.gap_to(after)) > 1.2 * before.pen
@@ -121,10 +128,7 @@ def _colon(dots: list[Piece], before: Piece | None, after: Piece | None) -> list
         return []
     across, down = np.abs(np.subtract(dots[0].centre, dots[1].centre)) / before.height
     are_between = all(
-        dot.size >= 0.65 * before.pen
-        and dot.lead_on(before) > 0 > dot.lead_on(after)
-        and -_LEVEL < _level(dot, before) < 1
-        for dot in dots
+        _stands_between(dot, before, after) and -_LEVEL < _level(dot, before) < 1 for dot in dots
     )
     return dots if are_between and 0.2 < down < 0.7 and across < down / 2 else []
 

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from zoo.reading.grouping import Judge, grouped
-from zoo.reading.pieces import Piece, connected, mostly_digits, united
+from zoo.reading.pieces import Piece, connected, in_several_rows, mostly_digits, united
 
 _MOST = 40
 _SURE = 0.8
@@ -111,4 +111,4 @@ def _divides_columns(mark: Piece, digits: list[Piece]) -> bool:
         return False
     level = [d for d in digits if mark.height > 2 * d.height and d.overlaps(mark)[1] > 0.5]
     sides = ([d for d in level if (d.centre[0] < mark.centre[0]) == left] for left in (True, False))
-    return all(side and max(d.top for d in side) > min(d.bottom for d in side) for side in sides)
+    return all(map(in_several_rows, sides))

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from zoo.reading.grouping import Judge, writing_height
-from zoo.reading.pieces import Piece, trimmed, without_tips
+from zoo.reading.pieces import Piece, in_several_rows, trimmed, without_tips
 
 _MOST = 40
 _SHORTEST, _TWO_ROWS = 0.7, 1.6  # Of the writing's height.
@@ -24,7 +24,7 @@ def parted(marks: list[Piece], judge: Judge) -> list[Piece]:
 def _spans_two_rows(mark: Piece, marks: list[Piece]) -> bool:
     """A 0 on an 8 passes for one tall 8. A tall 1 may be a line, and would fall into 1s."""
     level = [it for it in marks if it.certainty > 0.9 and it.overlaps(mark)[1] > 0.8]
-    return mark.value != 1 and max(it.top for it in level) > min(it.bottom for it in level)
+    return mark.value != 1 and in_several_rows(level)
 
 
 def _in_rows(mark: Piece, height: float, judge: Judge, most: int = 4) -> list[Piece]:
