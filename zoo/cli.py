@@ -4,14 +4,15 @@ import gc
 import json
 import threading
 from collections.abc import Iterator
+from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
 
 import zoo
-from zoo import console, machine, mnist, registry, runtimes
+from zoo import batch, console, machine, mnist, registry, runtimes
 from zoo.errors import ZooError
 from zoo.reading.decode import images_in
 from zoo.sources import Source
@@ -59,27 +60,19 @@ def predict(
     as_json: Annotated[bool, Option("--json", help="Print a JSON object for each file.")] = False,
 ) -> None:
     """Read the digits in images. A file that fails is reported, and the rest go on."""
-    classifier = zoo.Classifier(model, runtime)
     files = list(_expanded(images))
     failed = False
-    with console.progress_bar() as bar:
-        for file in bar.track(files, description="Reading"):
-            result: dict[str, Any]
-            try:
-                result = classifier.read(file).as_json()
-            except ZooError as error:
-                result, failed = {"error": str(error)}, True
-                console.errors.print(f"Error: {error}")
+    with console.progress_bar() as bar, closing(batch.read_files(files, model, runtime)) as results:
+        for result in bar.track(results, len(files), description="Reading"):
+            if "error" in result:
+                failed = True
+                console.errors.print(f"Error: {result['error']}")
             if as_json:
-                print(json.dumps({"file": file, **result}))
+                print(json.dumps(result))
             elif "text" in result:
+                name = typer.format_filename(result["file"])
                 note = f"({result['note']})" if result["note"] else ""
-                words = [
-                    f"{typer.format_filename(file)}:",
-                    " / ".join(result["text"].split()),
-                    note,
-                ]
-                print(*filter(None, words))
+                print(*filter(None, [f"{name}:", " / ".join(result["text"].split()), note]))
     raise typer.Exit(int(failed))
 
 

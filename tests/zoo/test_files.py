@@ -16,7 +16,7 @@ from PIL import Image
 import zoo
 from tests.helpers import ink
 from tests.saved_files import BLANK, BROKEN, INK, READABLE, SIXTEEN_BIT, TEXT, encoded
-from zoo import mnist
+from zoo import batch, machine, mnist
 
 
 @pytest.mark.parametrize("name", READABLE)
@@ -59,6 +59,19 @@ def test_a_folder_is_read_in_order_without_its_other_files(command, tmp_path):
     assert out.splitlines() == [
         f"{tmp_path / name}: 42" for name in ("a.png", "b.PNG", "sub/c.jpeg")
     ]
+
+
+def test_a_long_batch_is_shared_out_and_reads_the_same(command, tmp_path, monkeypatch):
+    for number, text in enumerate(["42", "7", "805", "3"] * 4):
+        (tmp_path / f"{number:02}.png").write_bytes(encoded(~ink(text)) if number != 9 else b"")
+    monkeypatch.setattr(machine, "cores", lambda: 1)
+    alone = command("zoo", "predict", "--json", "--model", "lenet5", tmp_path)
+    monkeypatch.setattr(machine, "cores", lambda: 2)
+    monkeypatch.setattr(batch, "_ALONE", -1)
+    read, read_here = zoo.Classifier.read, []
+    monkeypatch.setattr(zoo.Classifier, "read", lambda *call: read_here.append(1) or read(*call))
+    assert command("zoo", "predict", "--json", "--model", "lenet5", tmp_path) == alone
+    assert (alone.status, len(alone.out.splitlines()), len(read_here)) == (1, 16, 1)
 
 
 @pytest.mark.parametrize("side", [11_000, 40_000])
