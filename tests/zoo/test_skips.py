@@ -34,3 +34,16 @@ def test_the_loose_end_of_a_stem_is_no_comma(reader, text):
 def test_a_one_under_another_digit_is_its_own_row(reader, above):
     rows = [np.pad(row, ((0, 0), (0, 150 - row.shape[1]))) for row in map(ink, (above, "1"))]
     assert reader.read(np.vstack([rows[0][:-20], rows[1][20:]])).text == f"{above}\n1"
+
+
+@pytest.mark.parametrize("text", ["2", "3", "70", "82"])
+@pytest.mark.parametrize("dash", [1, 8])
+def test_dots_and_dashes_make_a_digit(reader, text, dash):
+    bits = []
+    for stroke in (200 * stroke + 40 for stroke in written(text)):
+        along = np.append(0, np.hypot(*np.diff(stroke, axis=0).T).cumsum())
+        for start in np.arange(0, along[-1], 22):
+            bits.append(
+                np.transpose([np.interp([start, start + dash], along, a) for a in stroke.T])
+            )
+    assert reader.read(~strokes.draw(bits, 440, 280, 7)).text == text

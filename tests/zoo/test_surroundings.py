@@ -192,3 +192,33 @@ def test_any_clutter_gives_boxes_within_the_picture(reader, seed, height, width,
         left, top, right, bottom = digit.box
         assert 0 <= left < right <= width
         assert 0 <= top < bottom <= height
+
+
+SHADOWS = {
+    "a phone over the writing": [((380, 330), (250, 900), 260)],
+    "a phone beside it": [((660, 250), (900, 700), 150)],
+    "fingers": [((x, 250), (400, 900), 55) for x in (250, 360, 470, 580)],
+}
+
+
+@pytest.mark.parametrize("shadow", SHADOWS)
+def test_a_sharp_shadow_that_reaches_in_is_no_stroke(reader, shadow):
+    colour = BALLPOINT if shadow == "fingers" else PENCIL
+    cover = np.zeros((HEIGHT, WIDTH))
+    for start, end, width in SHADOWS[shadow]:
+        cv2.line(cover, start, end, 1, width)
+    light = 1 - 0.5 * cv2.GaussianBlur(cover, (0, 0), 2)[..., None]
+    for text in ["1", *TEXTS]:
+        page = painted(blank(), writing(text), colour)
+        assert reader.read(photographed(page * light)).text == text
+    assert reader.read(photographed(blank() * light)).text == ""
+
+
+@pytest.mark.parametrize("text", ["", *TEXTS])
+def test_a_fold_and_punched_holes_are_no_ones(reader, text):
+    page = painted(blank(), writing(text), BALLPOINT) if text else blank()
+    fold = 1 - 0.2 * np.exp(-np.abs(X - 500 + 0.03 * Y) / 3)[..., None]
+    assert reader.read(photographed(page * fold)).text == text
+    for y in range(50, HEIGHT, 70):
+        cv2.circle(page, (60, y), 18, (70, 50, 40), -1)
+    assert reader.read(photographed(page)).text == text

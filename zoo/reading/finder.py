@@ -9,9 +9,9 @@ import numpy as np
 
 from zoo import registry, runtimes
 from zoo.mnist import SIDE, Floats, Pixels
-from zoo.reading import close_up, layout
+from zoo.reading import close_up, layout, second_look
 from zoo.reading.decode import Decoded, Picture, decode
-from zoo.reading.ink import find_ink, flat_ground, without_alpha
+from zoo.reading.ink import flat_ground, without_alpha
 from zoo.reading.normalise import is_normalised
 from zoo.reading.paper import as_grey
 from zoo.runtimes.runner import Runner
@@ -45,7 +45,7 @@ def find_in_pixels(decoded: Decoded) -> Found:
     ground = flat_ground(pixels)
     rows = close_up.rows_of_digits(pixels, judge()) if ground is None else []
     try:
-        rows = rows or layout.rows_of_digits(find_ink(pixels, ground), judge())
+        rows = rows or second_look.rows_of_digits(pixels, ground, judge())
     except layout.TooManyMarksError:
         return Found([], "There are too many marks here for this to be handwriting.")
     parts = []

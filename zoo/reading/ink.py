@@ -11,18 +11,18 @@ from zoo.reading.sheets import fades_out, sheet_in
 _FLAT = 3  # Grey levels within which a drawn background counts as one colour.
 
 
-def find_ink(pixels: Pixels, ground: Pixels | None) -> Pixels:
+def find_ink(pixels: Pixels, ground: Pixels | None, is_shaded: bool = False) -> Pixels:
     """255 at the heart of a stroke, over 127 within it, and 0 on the paper.
 
     `ground` is the picture's `flat_ground`.
     """
     if ground is None:
-        return _in_photo(pixels)
+        return _in_photo(pixels, is_shaded)
     contrast = paper.strongest_channel(cv2.absdiff(pixels, (*map(float, ground), 0, 0, 0)[:4]))
     if (sheet := sheet_in(contrast > FAINTEST, pixels)) and not fades_out(contrast):
         ink = np.zeros_like(contrast)
         on_sheet = np.ascontiguousarray(pixels[sheet])
-        ink[sheet] = find_ink(on_sheet, flat_ground(on_sheet))
+        ink[sheet] = find_ink(on_sheet, flat_ground(on_sheet), is_shaded)
         return ink
     return marks.on_flat_ground(contrast)
 
@@ -51,11 +51,14 @@ def without_alpha(pixels: Pixels) -> Pixels:
     return colours
 
 
-def _in_photo(pixels: Pixels) -> Pixels:
+def _in_photo(pixels: Pixels, is_shaded: bool) -> Pixels:
     if (found := desk.sheet_on_desk(pixels)) is None:
-        return marks.on_paper(ruling.erased(paper.contrast(pixels)))
+        return marks.on_paper(ruling.erased(paper.contrast(pixels, is_shaded)))
     pixels, sheet = found
     box = paper.box_of(sheet)
     ink = np.zeros_like(sheet)
-    ink[box] = marks.on_paper(ruling.erased(paper.contrast(pixels[box]), sheet[box])) * sheet[box]
+    ink[box] = (
+        marks.on_paper(ruling.erased(paper.contrast(pixels[box], is_shaded), sheet[box]))
+        * sheet[box]
+    )
     return ink

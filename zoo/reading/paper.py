@@ -8,11 +8,15 @@ from zoo.mnist import Pixels
 FAINTEST = 14  # Of 255: less contrast than this is the paper's own grain.
 _SURVEY_SIDE = 400
 _TABLE = 0.15  # Of the paper's light. Even the shadow of the sun leaves more.
+_INK = 0.35  # Likewise. What is narrow and leaves less is no shadow indoors.
 _WIDTHS = (1 / 64, 1 / 28, 1 / 12, 1 / 5, 1 / 2.5)  # Of the image: the pens that are tried.
 
 
-def contrast(pixels: Pixels) -> Pixels:
-    """How far each pixel stands out from the paper around it, as a share of that paper's light."""
+def contrast(pixels: Pixels, is_shaded: bool) -> Pixels:
+    """How far each pixel stands out from the paper around it, as a share of that paper's light.
+
+    `is_shaded` takes all that comes in from the frame for a shadow, however narrow it is.
+    """
     if min(pixels.shape[:2]) > 150:
         pixels = cv2.GaussianBlur(pixels, (3, 3), 0)
     shrink = max(1.0, np.sqrt(pixels.shape[0] * pixels.shape[1]) / _SURVEY_SIDE)
@@ -21,12 +25,17 @@ def contrast(pixels: Pixels) -> Pixels:
 
     if _is_light_on_dark(survey):  # Chalk on a board is read as its negative.
         pixels, survey = ~pixels, ~survey
-    dark = _evidence(survey)
+    grounds = [_closed(survey, width) for width in _WIDTHS]
+    if is_shaded:
+        shade = _from_the_frame(grounds[0])
+        # Made a little deeper, since a shadow is not evenly dark.
+        grounds = [cv2.min(it, cv2.addWeighted(shade, 1.15, it, -0.15, 0)) for it in grounds]
+    dark = np.array([_evidence(survey, ground) for ground in grounds])
     # The narrowest filter that holds all the strokes lets the least of the shadows through.
     enough = int(np.argmax(dark >= 0.8 * dark.max()))
     if enough and _is_blank(survey):  # All that a wide filter would find is shadows.
         enough = 0
-    ground = _closed(survey, _WIDTHS[min(enough + 1, len(_WIDTHS) - 1)])
+    ground = grounds[min(enough + 1, len(grounds) - 1)]
 
     brightness = strongest_channel(ground)
     bright = float(np.percentile(brightness, 90))
@@ -34,13 +43,22 @@ def contrast(pixels: Pixels) -> Pixels:
     step = slope_of(brightness)
     table = cv2.dilate((brightness < _TABLE * bright).view(np.uint8), np.ones((5, 5), np.uint8))
     ground[step > 12] = cv2.erode(ground, None)[step > 12]
-    ground[(table > 0) | _corners(survey, ground, step)] = 0
+    ground[(table > 0) | (not is_shaded and _corners(survey, ground, step))] = 0
     ground = cv2.resize(ground, pixels.shape[1::-1], interpolation=cv2.INTER_LINEAR)
     drop = cv2.subtract(ground, pixels)
     if drop.ndim == 3:  # Yellow ink shows in one channel alone, and noise is least in grey.
         grey = cv2.cvtColor(drop, cv2.COLOR_RGB2GRAY)
         drop = cv2.addWeighted(strongest_channel(drop), 0.5, grey, 0.5, 0)
     return cv2.divide(drop, strongest_channel(ground), scale=255)
+
+
+def has_shadow(pixels: Pixels) -> bool:
+    """Whether something dark, and too narrow to pass for paper, comes in from the frame."""
+    step = max(1, round(np.sqrt(pixels.shape[0] * pixels.shape[1]) / 100))
+    survey = cv2.medianBlur(~strongest_channel(~pixels[::step, ::step]), 5)
+    light = _from_the_frame(survey) / (_closed(survey, _WIDTHS[-1]) + 1.0)
+    shaded = light[light < 0.85]
+    return bool(len(shaded) > light.size / 500 and np.median(shaded) > _INK)
 
 
 def _corners(survey: Pixels, ground: Pixels, step: Pixels) -> np.ndarray:
@@ -119,11 +137,18 @@ def _closed(pixels: Pixels, width: float) -> Pixels:
     return cv2.morphologyEx(pixels, cv2.MORPH_CLOSE, np.ones((side, side), np.uint8))
 
 
-def _evidence(pixels: Pixels) -> np.ndarray:
-    """For each pen's width, how much sharp edge belongs to dark marks no wider than it."""
-    found = []
-    for width in _WIDTHS:
-        marks = strongest_channel(cv2.subtract(_closed(pixels, width), pixels))
-        counts = cv2.calcHist([slope_of(marks)], [0], None, [256], [0, 256]).ravel()
-        found.append(counts @ np.arange(256.0) ** 3)
-    return np.array(found)
+def _from_the_frame(pixels: Pixels) -> Pixels:
+    """Each pixel is as dark as the darkest way to it from the frame, so writing is filled in."""
+    reached = pixels.copy()
+    reached[1:-1, 1:-1] = 255
+    stride = np.ones((5, 5), np.uint8)
+    while not np.array_equal(further := cv2.max(cv2.erode(reached, stride), pixels), reached):
+        reached = further
+    return reached
+
+
+def _evidence(pixels: Pixels, ground: Pixels) -> float:
+    """How much sharp edge belongs to the dark marks that `ground` lacks."""
+    marks = strongest_channel(cv2.subtract(ground, pixels))
+    counts = cv2.calcHist([slope_of(marks)], [0], None, [256], [0, 256]).ravel()
+    return float(counts @ np.arange(256.0) ** 3)

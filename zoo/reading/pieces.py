@@ -126,6 +126,10 @@ def with_neighbours(row: Row) -> list[tuple[Piece | None, Piece, Piece | None]]:
     return list(zip([None, *row], row, [*row[1:], None], strict=False))
 
 
+def without_signs(rows: list[Row]) -> list[Piece]:
+    return [piece for row in rows for piece in row if not piece.is_sign]
+
+
 def united(pieces: Sequence[Piece]) -> Piece:
     left, top = min(piece.left for piece in pieces), min(piece.top for piece in pieces)
     right, bottom = max(piece.right for piece in pieces), max(piece.bottom for piece in pieces)

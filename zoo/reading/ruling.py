@@ -8,6 +8,7 @@ from zoo.reading import lines
 from zoo.reading.lines import Line
 
 _SURVEY_SIDE = 360
+_FOLD = 75  # Of 255. Pencil has more contrast than this.
 _FINE = 1 / 70  # Of its length: thinner than a pen's stroke from edge to edge would be.
 
 
@@ -27,7 +28,8 @@ def erased(contrast: Pixels, sheet: Pixels | None = None) -> Pixels:
     def is_printed(line: Line) -> bool:
         # A stroke can run from edge to edge too, but it is as dark as the ink, and has no like.
         # None spans a sheet on a desk, but the gap between two sheets does.
-        return line.level < 0.6 * survey.max() or (sheet is not None and line.is_whole)
+        is_no_stroke = sheet is not None or line.level < _FOLD
+        return line.level < 0.6 * survey.max() or (is_no_stroke and line.is_whole)
 
     across = [
         line

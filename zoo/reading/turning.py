@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from zoo.reading.grouping import Judge
-from zoo.reading.pieces import Piece, Row, trimmed
+from zoo.reading.pieces import Piece, Row, trimmed, without_signs
 
 _FEWEST, _SAMPLE = 3, 12  # Marks. One or two often pass for other digits when they are turned.
 _LONG = 5  # A shorter code can do so too: upside down, E8E5 is 5383.
@@ -23,19 +23,15 @@ def right_way_up(
     if not (angle := _likely_turn(marks, judge)):
         return lay_out(marks, judge)
     turned = lay_out([_turned(mark, angle) for mark in marks], judge)
-    new = _without_signs(turned)
+    new = without_signs(turned)
     is_short = len(new) < _LONG
     if not _are_digits(new) or (is_short and angle == 180):
         return lay_out(marks, judge)
     if is_short or angle == 180:  # Loose strokes mislead, so whole digits have the last word.
-        old = _without_signs(rows := lay_out(marks, judge))
+        old = without_signs(rows := lay_out(marks, judge))
         if _doubt(new, judge) * len(old) > _doubt(old, judge) * len(new):
             return rows
     return [[_put_back(piece, angle) for piece in row] for row in turned]
-
-
-def _without_signs(rows: list[Row]) -> list[Piece]:
-    return [piece for row in rows for piece in row if not piece.is_sign]
 
 
 def _likely_turn(marks: list[Piece], judge: Judge) -> float:
