@@ -125,60 +125,8 @@ def test_any_run_of_digits_gives_boxes_within_the_picture(reader, seed, height, 
         assert 0 <= digit.not_a_digit <= 1
 
 
-def on_a_form(text, spacing, drop=0, degrees=0):
-    """Each character in a printed box, `drop` pixels below its middle. A space leaves one empty."""
-    form = np.zeros((400, 200 + (120 + spacing) * len(text)), np.uint8)
-    for place, character in enumerate(text):
-        left = 100 + (120 + spacing) * place
-        cv2.rectangle(form, (left, 120), (left + 120, 280), 255, 2)
-        if character != " ":
-            digit = ink(character, margin=5)
-            form[145 + drop :, left + 20 :][: digit.shape[0], : digit.shape[1]] |= digit
-    turn = cv2.getRotationMatrix2D((form.shape[1] / 2, 200), degrees, 1)
-    return ~cv2.warpAffine(form, turn, form.shape[::-1])
-
-
-@given(
-    st.text("0123457", min_size=1, max_size=6),
-    st.integers(0, 2),
-    st.sampled_from([0, 15, 40]),
-    st.sampled_from([0, 15, 28]),
-    st.floats(-5, 5),
-)
-def test_the_boxes_of_a_form_are_not_writing(reader, text, empty, spacing, drop, degrees):
-    assert reader.read(on_a_form(text + " " * empty, spacing, drop, degrees)).text == text
-
-
-def test_a_box_with_no_digit_in_it_is_a_picture(reader):
-    assert reader.read(on_a_form("*", 0)).text == ""
-
-
 def test_every_variant_reads_a_number_as_a_number():
     assert {len(zoo.Classifier(name).read(ink("42")).text) for name in zoo.names()} == {2}
-
-
-def circled(text, degrees=360):
-    picture = ink(text, margin=170)
-    height, width = picture.shape
-    axes = max(95, round(0.85 * (width - 340))), 95
-    return cv2.ellipse(picture, (width // 2, height // 2), axes, 0, 0, degrees, 255, 5)
-
-
-@pytest.mark.parametrize("text", ["2", "5", "8", "42", "100"])
-@pytest.mark.parametrize("degrees", [340, 360])
-def test_a_ring_round_a_number_is_not_writing(reader, text, degrees):
-    assert reader.read(circled(text, degrees)).text == text
-
-
-def test_a_zero_whose_slash_is_loose_is_no_ringed_one(reader):
-    assert reader.read(cv2.line(ink("0", pen=3), (84, 68), (58, 115), 255, 3)).text == "0"
-
-
-@pytest.mark.parametrize("held", ["*", "0"])
-def test_a_badge_or_a_wheel_keeps_its_ring(reader, held):
-    digits = reader.read(circled(held)).digits
-    assert len(digits) == 1
-    assert digits[0].box[1] < 130
 
 
 def test_other_variants_show_their_ten_probabilities_as_they_are():

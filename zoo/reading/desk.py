@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from zoo.mnist import Pixels
-from zoo.reading.paper import slope_of, strongest_channel
+from zoo.reading.paper import hull_of, slope_of, strongest_channel
 
 _SURVEY_SIDE = 240
 _STEP = 10  # Grey levels between neighbours, at which one surface ends and another begins.
@@ -23,7 +23,7 @@ def sheet_on_desk(pixels: Pixels) -> tuple[Pixels, Pixels] | None:
     paper = _paper(ground, slope)
     if not paper.any():
         return None
-    hull = _hull(paper)
+    hull = hull_of(paper)
     if np.mean(hull) > 0.995:
         return None
     sheet = cv2.erode(hull, None, iterations=_RIM)
@@ -63,7 +63,7 @@ def _paper(ground: Pixels, slope: Pixels) -> Pixels:
 
 def _is_bare_surround(surface: Pixels, others: Pixels, slope: Pixels) -> bool:
     """A plain desk is as smooth as paper, but lies round the sheet and has no writing on it."""
-    if np.count_nonzero(others & _hull(surface)) < _SMALLEST * surface.size:
+    if np.count_nonzero(others & hull_of(surface)) < _SMALLEST * surface.size:
         return False
     with_strokes = cv2.morphologyEx(surface, cv2.MORPH_CLOSE, None, iterations=len(surface) // 12)
     near_others = cv2.dilate(others, None, iterations=2 * _RIM)
@@ -76,10 +76,6 @@ def _is_marked(area: Pixels, slope: Pixels) -> bool:
 
 def _is_aimed_at(mask: np.ndarray) -> bool:
     return bool(mask[len(mask) // 2, mask.shape[1] // 2])
-
-
-def _hull(mask: Pixels) -> Pixels:
-    return cv2.fillConvexPoly(np.zeros_like(mask), cv2.convexHull(cv2.findNonZero(mask)), 1)
 
 
 def _carried_on(ground: Pixels, paper: Pixels) -> Pixels:

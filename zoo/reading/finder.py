@@ -14,6 +14,7 @@ from zoo.reading.decode import Decoded, Picture, decode
 from zoo.reading.ink import flat_ground, without_alpha
 from zoo.reading.normalise import is_normalised
 from zoo.reading.paper import as_grey
+from zoo.reading.pieces import without_signs
 from zoo.runtimes.runner import Runner
 from zoo.sources import Source
 
@@ -29,7 +30,7 @@ class Part(NamedTuple):
 @dataclass(frozen=True)
 class Found:
     parts: list[Part]
-    note: str = ""  # Why there are none, or that they were turned.
+    note: str = ""  # Why there are none, or what was done to find them.
     untouched: bool = False  # The picture was in MNIST's own form.
 
 
@@ -48,8 +49,9 @@ def find_in_pixels(decoded: Decoded) -> Found:
         rows = rows or second_look.rows_of_digits(pixels, ground, judge())
     except layout.TooManyMarksError:
         return Found([], "There are too many marks here for this to be handwriting.")
+    written = [row for row in rows if without_signs([row]) or not any(it.is_print for it in row)]
     parts = []
-    for number, row in enumerate(rows):
+    for number, row in enumerate(written):
         for piece in row:
             # Resampling can take a turned or a cut piece a pixel past the frame.
             edges = np.clip(piece.box, 0, pixels.shape[1::-1] * 2).tolist()
@@ -58,8 +60,12 @@ def find_in_pixels(decoded: Decoded) -> Found:
             parts.append(Part(piece.image, box, number, piece.is_sign, piece.scores))
     if not parts:
         return Found([], "No digit was found.")
-    turn = abs((rows[0][0].turn + 180) % 360 - 180)
-    return Found(parts, "The writing is not upright, so it was turned." if turn > 45 else "")
+    notes = []
+    if abs((rows[0][0].turn + 180) % 360 - 180) > 45:
+        notes.append("The writing is not upright, so it was turned.")
+    if len(written) < len(rows):
+        notes.append("Small words were left out.")
+    return Found(parts, " ".join(notes))
 
 
 @functools.cache

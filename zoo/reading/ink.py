@@ -11,18 +11,18 @@ from zoo.reading.sheets import fades_out, sheet_in
 _FLAT = 3  # Grey levels within which a drawn background counts as one colour.
 
 
-def find_ink(pixels: Pixels, ground: Pixels | None, is_shaded: bool = False) -> Pixels:
+def find_ink(pixels: Pixels, ground: Pixels | None) -> Pixels:
     """255 at the heart of a stroke, over 127 within it, and 0 on the paper.
 
     `ground` is the picture's `flat_ground`.
     """
     if ground is None:
-        return _in_photo(pixels, is_shaded)
+        return in_photo(pixels)
     contrast = paper.strongest_channel(cv2.absdiff(pixels, (*map(float, ground), 0, 0, 0)[:4]))
     if (sheet := sheet_in(contrast > FAINTEST, pixels)) and not fades_out(contrast):
         ink = np.zeros_like(contrast)
         on_sheet = np.ascontiguousarray(pixels[sheet])
-        ink[sheet] = find_ink(on_sheet, flat_ground(on_sheet), is_shaded)
+        ink[sheet] = find_ink(on_sheet, flat_ground(on_sheet))
         return ink
     return marks.on_flat_ground(contrast)
 
@@ -51,7 +51,7 @@ def without_alpha(pixels: Pixels) -> Pixels:
     return colours
 
 
-def _in_photo(pixels: Pixels, is_shaded: bool) -> Pixels:
+def in_photo(pixels: Pixels, is_shaded: bool = False) -> Pixels:
     if (found := desk.sheet_on_desk(pixels)) is None:
         return marks.on_paper(ruling.erased(paper.contrast(pixels, is_shaded)))
     pixels, sheet = found

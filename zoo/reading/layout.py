@@ -13,6 +13,7 @@ from zoo.reading import (
     punctuation,
     rings,
     rules,
+    small_print,
     stacks,
     tall_signs,
     turning,
@@ -53,6 +54,7 @@ def rows_of_digits(ink: Pixels, scores: Callable[[Pixels], Floats]) -> list[list
 
 
 def _rows_of_marks(marks: list[Piece], judge: grouping.Judge) -> list[list[Piece]]:
+    words, marks = small_print.lines_among(marks, judge)
     longest = max(marks, key=lambda mark: mark.size)
     dots = [mark for mark in marks if mark.size <= max(4, _DOT * max(mark.pen, longest.pen))]
     others = [mark for mark in marks if mark not in dots]
@@ -79,7 +81,7 @@ def _rows_of_marks(marks: list[Piece], judge: grouping.Judge) -> list[list[Piece
     for piece in crowded[:_MOST_CUT]:
         pieces.remove(piece)
         pieces += cutting.cut(piece, judge)
-    rows = [tall_signs.marked(row, dots) for row in _rows(pieces + per_cents + bars)]
+    rows = [tall_signs.marked(row, dots) for row in _rows(pieces + per_cents + bars + words)]
     return punctuation.punctuated(rows, commas + signs, dots)
 
 
@@ -143,7 +145,8 @@ def _without_edges(
 def _unbridged(mark: Piece) -> list[Piece]:
     """A gap from top to bottom is no skip of a pencil: it may be all that parts two digits."""
     parts = connected(mark) or []
-    return parts if parts and all(part.height > 0.7 * mark.height for part in parts) else [mark]
+    are_apart = len(parts) > 1 and all(part.height > 0.7 * mark.height for part in parts)
+    return parts if are_apart else [mark]
 
 
 def _is_speck(piece: Piece, tallest: int, pen: float) -> bool:

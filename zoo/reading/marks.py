@@ -79,7 +79,7 @@ def _without_intruders(contrast: Pixels, least: float) -> Pixels | None:
     intrudes = np.zeros(count, np.uint8)
     intrudes[edge_of(labels)] = 255
     intrudes[labels[height // 3 : -height // 3, width // 3 : -width // 3]] = intrudes[0] = 0
-    return contrast & ~cv2.dilate(intrudes[labels], None, iterations=3)
+    return contrast & ~cv2.dilate(intrudes.take(labels), None, iterations=3)
 
 
 def _darkest(contrast: Pixels, floor: float) -> float:

@@ -15,7 +15,7 @@ _WIDTHS = (1 / 64, 1 / 28, 1 / 12, 1 / 5, 1 / 2.5)  # Of the image: the pens tha
 def contrast(pixels: Pixels, is_shaded: bool) -> Pixels:
     """How far each pixel stands out from the paper around it, as a share of that paper's light.
 
-    `is_shaded` takes all that comes in from the frame for a shadow, however narrow it is.
+    `is_shaded` takes the paper to be light, and all that comes in from the frame for a shadow.
     """
     if min(pixels.shape[:2]) > 150:
         pixels = cv2.GaussianBlur(pixels, (3, 3), 0)
@@ -23,7 +23,7 @@ def contrast(pixels: Pixels, is_shaded: bool) -> Pixels:
     size = [max(1, round(side / shrink)) for side in pixels.shape[1::-1]]
     survey = cv2.resize(pixels, size, interpolation=cv2.INTER_AREA)
 
-    if _is_light_on_dark(survey):  # Chalk on a board is read as its negative.
+    if not is_shaded and _is_light_on_dark(survey):  # Chalk on a board is read as its negative.
         pixels, survey = ~pixels, ~survey
     grounds = [_closed(survey, width) for width in _WIDTHS]
     if is_shaded:
@@ -109,6 +109,11 @@ def box_of(mask: np.ndarray, margin: int = 0) -> tuple[slice, slice]:
     left, top, width, height = cv2.boundingRect(mask.view(np.uint8))
     rows = slice(max(0, top - margin), top + height + margin)
     return rows, slice(max(0, left - margin), left + width + margin)
+
+
+def hull_of(mask: Pixels) -> Pixels:
+    outlines, _ = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    return cv2.fillConvexPoly(np.zeros_like(mask), cv2.convexHull(np.concatenate(outlines)), 1)
 
 
 def slope_of(pixels: Pixels) -> Pixels:

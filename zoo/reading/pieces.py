@@ -25,6 +25,7 @@ class Piece:
     certainty: float = 0.0  # The chance that it is that digit.
     several: float = 0.0  # The chance that it is several digits.
     is_sign: bool = False
+    is_print: bool = False  # A sign that is a line of small words.
     turn: float = 0.0  # The degrees, clockwise, by which it was turned to be read.
 
     def take(self, scores: Floats) -> None:

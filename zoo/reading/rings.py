@@ -1,9 +1,11 @@
 """Taking away the ring that a person draws round a mark, a total or a page number."""
 
 import cv2
+import numpy as np
 
 from zoo.reading.grouping import Judge, grouped
-from zoo.reading.pieces import Piece
+from zoo.reading.paper import hull_of
+from zoo.reading.pieces import Piece, boxes_of, connected, mostly_digits
 
 _THINNESS = 9  # A ring's shorter side, in widths of its line, at least.
 _SMALLEST = 0.3  # Of the ring's height. Eyes and buttons are smaller than this.
@@ -12,29 +14,47 @@ _SURE = 0.9
 
 def uncircled(marks: list[Piece], judge: Judge) -> list[Piece]:
     """The marks without the rings that hold a number: a face or a clock keeps its own."""
-    rings = [mark for mark in marks if _is_number(grouped(_held_by(mark, marks), judge), mark)]
-    return [mark for mark in marks if mark not in rings]
+    if len(marks) < 2:
+        return marks
+    boxes, kept = boxes_of(marks), []
+    for mark in marks:
+        held = _held_by(mark, marks, boxes)
+        touching = _off_the_line(mark) if held else None
+        is_ring = touching is not None and _holds_a_number(mark, held, touching, judge)
+        kept += (touching or []) if is_ring else [mark]
+    return kept
 
 
-def _held_by(mark: Piece, marks: list[Piece]) -> list[Piece]:
-    """What lies within the mark, if that is one line that goes round, closed or nearly so."""
-    if len(marks) == 1 or min(mark.width, mark.height) < _THINNESS * mark.pen:
+def _held_by(ring: Piece, marks: list[Piece], boxes: np.ndarray) -> list[Piece]:
+    if min(ring.width, ring.height) < _THINNESS * ring.pen:
         return []
-    hull = cv2.convexHull(mark.outline)
-    depths = (cv2.pointPolygonTest(hull, point, True) for point in mark.outline[::4].tolist())
-    is_long = mark.area / mark.pen > 0.85 * cv2.arcLength(hull, True)
-    if not is_long or any(depth > mark.pen + mark.height / 6 for depth in depths):
-        return []
-    return [
-        other
-        for other in marks
-        if other is not mark and other.size > 2 * other.pen and min(other.overlaps(mark)) > 0.99
-    ]
+    left, top, right, bottom = boxes
+    within = (left > ring.left) & (top > ring.top) & (right < ring.right) & (bottom < ring.bottom)
+    return [marks[n] for n in np.flatnonzero(within) if marks[n].size > 2 * marks[n].pen]
 
 
-def _is_number(pieces: list[Piece], ring: Piece) -> bool:
+def _off_the_line(mark: Piece) -> list[Piece] | None:
+    """If the mark goes round, closed or nearly so: the strokes that touch it from within."""
+    mask = np.pad(mark.ink > 127, 1).view(np.uint8)
+    depth = cv2.distanceTransform(hull_of(mask), cv2.DIST_L2, 3)
+    to_ink = cv2.distanceTransform(1 - mask, cv2.DIST_L2, 3)
+    if np.mean(to_ink[(depth > 0) & (depth < 2)] < mark.pen + mark.height / 15) < 0.85:
+        return None
+    depth = depth[1:-1, 1:-1]
+    inner = mask[1:-1, 1:-1] * (depth > 1.5 * mark.pen + 1)
+    with_tips = cv2.dilate(inner, None, iterations=round(mark.pen))
+    strokes = connected(Piece(mark.ink * with_tips, mark.left, mark.top)) or []
+    # What is shallower is where the line is dented, or goes round a second time.
+    deep = mark.pen + mark.height / 5
+    return [it for it in strokes if depth.T[*(it.outline - mark.box[:2]).T].max() > deep]
+
+
+def _holds_a_number(ring: Piece, held: list[Piece], touching: list[Piece], judge: Judge) -> bool:
+    if any(stroke.height < 0.8 * max(mark.height for mark in held) for stroke in touching):
+        return False  # The ring's own end may curl in.
+    pieces = grouped(held + touching, judge)
+    tall = [piece for piece in pieces if piece.height > _SMALLEST * ring.height]
     # A stroke alone is as likely the slash of a 0, and loops alone a wheel or a pair of eyes.
-    values = {piece.value for piece in pieces}
-    return values not in (set(), {0}, {1}) and all(
-        piece.certainty > _SURE and piece.height > _SMALLEST * ring.height for piece in pieces
-    )
+    values = {piece.value for piece in tall if piece.certainty > _SURE}
+    are_digits = all(piece.digitness > 0.5 for piece in tall) or mostly_digits(tall, _SURE)
+    return values not in (set(), {0}, {1}) and are_digits and len(tall) > 2 / 3 * len(pieces)

@@ -8,14 +8,16 @@ import numpy as np
 
 from zoo.mnist import Floats, Pixels
 from zoo.reading import layout, paper
-from zoo.reading.ink import find_ink
+from zoo.reading.ink import find_ink, in_photo
 from zoo.reading.pieces import Row, connected, trimmed, without_signs
 
 Scores = Callable[[Pixels], Floats]
 
 _CLEAR, _SURE = 0.5, 0.7
 _FAT = 1 / 30  # Of the picture. A 1 that is wider may be a shadow.
+_QUICK_PIXELS = 2_000_000  # A second look at more is taken at half the size.
 _GAPS = (0.5, 1, 1.5, 2, 3, 4.5)  # In widths of the pen.
+_LONGEST_BIT = 9  # Likewise.
 _FEWEST_BITS, _MOST_BITS = 4, 600
 
 
@@ -26,16 +28,24 @@ def rows_of_digits(pixels: Pixels, ground: Pixels | None, scores: Scores) -> lis
     pieces = without_signs(rows)
     fat = _FAT * np.sqrt(ink.size)
     clear = sum(it.certainty > _CLEAR and (it.value != 1 or it.pen < fat) for it in pieces)
-    if 0 < clear == sum(map(len, rows)):
+    is_read = 0 < clear == len(pieces)
+    if is_read and clear == sum(map(len, rows)):  # A sign may be one of a dotted stroke's dots.
         return rows
-    if not 0 < clear == len(pieces) and ground is None and paper.has_shadow(pixels):
-        unshaded = find_ink(pixels, ground, is_shaded=True)
+    if not is_read and ground is None and paper.has_shadow(pixels):
+        unshaded = _ink_under_shadows(pixels)
         if not clear and trimmed(unshaded).size < fat:
             return []
         found = _sure_rows(unshaded, scores)
         if len(without_signs(found)) >= max(1, clear):  # A digit at the frame is no shadow.
             return found
     return _with_gaps_closed(ink, scores) or rows
+
+
+def _ink_under_shadows(pixels: Pixels) -> Pixels:
+    size = pixels.shape[1::-1]
+    if size[0] * size[1] > _QUICK_PIXELS:
+        pixels = cv2.pyrDown(pixels)
+    return cv2.resize(in_photo(pixels, is_shaded=True), size)
 
 
 def _sure_rows(ink: Pixels, scores: Scores) -> list[Row]:
@@ -55,6 +65,8 @@ def _with_gaps_closed(ink: Pixels, scores: Scores) -> list[Row]:
         return []
     longest = max(bit.size for bit in bits)
     pen = np.median([min(2 * bit.pen, bit.width, bit.height) for bit in bits])
+    if longest > _LONGEST_BIT * pen:
+        return []
     ways = {}
     for bridge in (round(gap * pen) for gap in _GAPS):
         joined = connected(whole, bridge) or []
