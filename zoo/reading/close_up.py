@@ -1,15 +1,14 @@
 """Writing that fills its picture, and so leaves too little paper to be taken for the ground."""
 
-from collections.abc import Callable
-
 import cv2
 import numpy as np
 
-from zoo.mnist import Floats, Pixels
+from zoo.mnist import Pixels
 from zoo.reading import layout
 from zoo.reading.normalise import pen_width
 from zoo.reading.paper import as_grey, edge_of
 from zoo.reading.pieces import Piece
+from zoo.runtimes.runner import Session
 
 _SURVEY_HEIGHT = 150
 _FILLS = 0.45  # Of the picture's height.
@@ -19,7 +18,7 @@ _FAINTEST = 30
 _SURE = 0.5
 
 
-def rows_of_digits(pixels: Pixels, scores: Callable[[Pixels], Floats]) -> list[list[Piece]]:
+def rows_of_digits(pixels: Pixels, scores: Session) -> list[list[Piece]]:
     """One row if the picture has two tones and one of them is tall, clear digits. Else none."""
     if (ink := _ink(pixels)) is None:
         return []

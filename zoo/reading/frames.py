@@ -19,52 +19,79 @@ _SURE = 0.9
 
 
 class _Frame(NamedTuple):
+    whole: Piece
     touching: list[Piece]  # The strokes that touch it.
-    cell: float  # The height of a row.
-    above: float = 0  # How far its digits may stand over it.
+    shortest: float  # The least height of a digit in it.
+    is_comb: bool = False
+
+    def holds(self, mark: Piece) -> bool:
+        x, y = mark.centre
+        left, top, right, bottom = self.whole.box
+        is_level = (mark.bottom if self.is_comb else y) > top and y < bottom
+        return is_level and left < x < right and mark.height > self.shortest
 
 
 def unframed(marks: list[Piece], judge: Judge) -> list[Piece]:
     """The marks without their frames, if what those hold is digits: a window is not a form."""
-    frames = {mark: frame for mark in marks if (frame := _as_frame(mark))}
+    frames = [
+        frame
+        for frame in filter(None, map(_as_frame, marks))
+        # Underlined 1s make a comb too, but one with nothing taller between its teeth.
+        if not frame.is_comb
+        or any(frame.holds(mark) for mark in marks + frame.touching if mark is not frame.whole)
+    ]
     if not frames:
         return marks
-    free = [mark for mark in marks if mark not in frames]
-    free += [piece for frame in frames.values() for piece in frame.touching]
-    held = [mark for mark in free if any(_holds(*frame, mark) for frame in frames.items())]
+    wholes = {frame.whole for frame in frames}
+    free = [mark for mark in marks if mark not in wholes]
+    free += [piece for frame in frames for piece in frame.touching]
+    held = [mark for mark in free if any(frame.holds(mark) for frame in frames)]
     return free if mostly_digits(grouped(held, judge), _SURE) else marks
-
-
-def _holds(whole: Piece, frame: _Frame, mark: Piece) -> bool:
-    x, y = mark.centre
-    is_within = whole.left < x < whole.right and whole.top - frame.above < y < whole.bottom
-    return is_within and frame.cell < 5 * mark.size
 
 
 def _as_frame(mark: Piece) -> _Frame | None:
     if mark.width < _THINNESS * mark.pen or mark.height < 4 * mark.pen:
         return None
-    if mark.width < 2 * mark.height and mark.area < 1.35 * mark.pen * (mark.width + mark.height):
+    if mark.width < 2 * mark.height and mark.area < 1.2 * mark.pen * (mark.width + mark.height):
         return None  # Too little ink for four sides.
-    mask = (mark.ink > 127).view(np.uint8)
+    turn, size = _levelling(mark)
+    mask = (cv2.warpAffine(mark.ink, turn, size) > 63).view(np.uint8)  # Or fine lines break.
+
+    def put_back(lines: Pixels) -> Pixels:
+        flags = cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR
+        back = cv2.warpAffine(255 * lines, turn, (mark.width, mark.height), flags=flags)
+        return ((back > 0) & (mark.ink > 127)).view(np.uint8)
+
+    width, height = size
     level = _lines(mask)
     rows = _count(level) - 1
-    if rows == 0 and mark.width > 2 * mark.height:
-        return _as_comb(mark, level)
-    if rows < 1 or mark.height < _ROOM * mark.pen * rows:
+    if rows == 0 and width > 2 * height:
+        return _as_comb(mark, put_back(level))
+    if rows < 1 or height < _ROOM * mark.pen * rows:
         return None
     upright = _lines(cv2.transpose(mask))
     if _count(upright) < 2:
         return None
-    return _Frame(_off(level | upright.T, mark), mark.height / rows)
+    return _Frame(mark, _off(put_back(level | upright.T), mark), height / rows / 5)
+
+
+def _levelling(mark: Piece) -> tuple[np.ndarray, list[int]]:
+    """The turn that makes its long edges level or upright, and its size after that."""
+    outlines, _ = cv2.findContours(mark.ink >> 7, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
+    corners = [cv2.approxPolyDP(outline, 2, True).reshape(-1, 2) for outline in outlines]
+    edges = np.concatenate([np.roll(points, 1, axis=0) - points for points in corners]) @ [1, 1j]
+    # Four times an angle is the same for all four sides of a box.
+    degrees = np.angle(np.abs(edges) ** 2 @ np.exp(4j * np.angle(edges)), deg=True) / 4
+    turn = cv2.getRotationMatrix2D((0, 0), degrees, 1)
+    turned = np.concatenate(corners) @ turn[:, :2].T
+    turn[:, 2] = 2 - np.floor(turned.min(axis=0))
+    return turn, (np.ptp(turned, axis=0).astype(int) + 5).tolist()
 
 
 def _as_comb(mark: Piece, line: Pixels) -> _Frame | None:
     """A line with a tooth at each end, and more of that height between them."""
     pen = pen_width(255 * line)
-    rest = sorted(_off(line, mark, longer_than=3 * pen), key=lambda piece: piece.left)
-    if not rest:
-        return None
+    rest = _off(line, mark, longer_than=3 * pen)
     ends = [it for it in rest if min(it.left - mark.left, mark.right - it.right) < 3 * pen]
     if len(ends) < 2:
         return None
@@ -72,7 +99,7 @@ def _as_comb(mark: Piece, line: Pixels) -> _Frame | None:
     teeth = [it for it in rest if it.height < 1.3 * tooth.height and it.width < it.height / 2]
     if len(teeth) < 3 or tooth not in teeth:
         return None
-    return _Frame([it for it in rest if it not in teeth], tooth.height, 3 * tooth.height)
+    return _Frame(mark, [it for it in rest if it not in teeth], 1.4 * tooth.height, is_comb=True)
 
 
 def _lines(mask: Pixels) -> Pixels:

@@ -1,10 +1,10 @@
 """From ink to rows of digits. A judge, the net with a not-a-digit class, settles the doubts."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
-from zoo.mnist import Floats, Pixels
+from zoo.mnist import Pixels
 from zoo.reading import (
     cutting,
     dotted,
@@ -19,6 +19,7 @@ from zoo.reading import (
     turning,
 )
 from zoo.reading.pieces import Piece, connected, trimmed
+from zoo.runtimes.runner import Session
 
 MOST_MARKS = 3_000
 _DOT = 2.2  # A mark no longer than this many pen widths is a dot.
@@ -33,7 +34,7 @@ class TooManyMarksError(Exception):
     """The picture is texture or noise, or holds far more than a page of digits."""
 
 
-def rows_of_digits(ink: Pixels, scores: Callable[[Pixels], Floats]) -> list[list[Piece]]:
+def rows_of_digits(ink: Pixels, scores: Session) -> list[list[Piece]]:
     """Each piece is one digit, or one part that could not be made into digits."""
 
     def judge(pieces: Sequence[Piece]) -> None:

@@ -43,7 +43,9 @@ def contrast(pixels: Pixels, is_shaded: bool) -> Pixels:
     step = slope_of(brightness)
     table = cv2.dilate((brightness < _TABLE * bright).view(np.uint8), np.ones((5, 5), np.uint8))
     ground[step > 12] = cv2.erode(ground, None)[step > 12]
-    ground[(table > 0) | (not is_shaded and _corners(survey, ground, step))] = 0
+    if not is_shaded:
+        table |= _corners(survey, ground, step)
+    ground[table > 0] = 0
     ground = cv2.resize(ground, pixels.shape[1::-1], interpolation=cv2.INTER_LINEAR)
     drop = cv2.subtract(ground, pixels)
     if drop.ndim == 3:  # Yellow ink shows in one channel alone, and noise is least in grey.

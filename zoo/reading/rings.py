@@ -50,8 +50,10 @@ def _off_the_line(mark: Piece) -> list[Piece] | None:
 
 
 def _holds_a_number(ring: Piece, held: list[Piece], touching: list[Piece], judge: Judge) -> bool:
-    if any(stroke.height < 0.8 * max(mark.height for mark in held) for stroke in touching):
-        return False  # The ring's own end may curl in.
+    judge(touching)
+    shortest = 0.8 * max(mark.height for mark in held)
+    if any(stroke.height < shortest or stroke.value == 1 for stroke in touching):
+        return False  # It may be the ring's own end, or the line between two boxes.
     pieces = grouped(held + touching, judge)
     tall = [piece for piece in pieces if piece.height > _SMALLEST * ring.height]
     # A stroke alone is as likely the slash of a 0, and loops alone a wheel or a pair of eyes.

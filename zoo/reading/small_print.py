@@ -14,6 +14,7 @@ _SPACE = 1.2  # Likewise, between the words of a line.
 _FEWEST_STROKES = 5
 _CANDIDATES, _SAMPLE = 12, 12
 _SURE = 0.8
+_SIGN = 1.4  # Of a line's height: room for a sign or a badly written digit.
 _LETTERS = 0.35  # A line is words if more of it than this is no digit.
 
 
@@ -70,7 +71,7 @@ def _are_words(line: list[Piece], judge: Judge) -> bool:
         return False
     sample = letters[:: 1 + len(letters) // _SAMPLE]
     judge(sample)
-    allowance = _LETTERS * sum(it.width for it in sample)
+    allowance = max(_LETTERS * sum(it.width for it in sample), _SIGN * height)
     unsure = sorted((it for it in sample if it.certainty <= _SURE), key=lambda it: it.several)
     for mark in unsure:  # Cutting is slow, so it comes last and is seldom needed.
         allowance -= 0 if _is_a_number(mark, judge) else mark.width
