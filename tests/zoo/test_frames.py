@@ -121,3 +121,26 @@ def test_the_teeth_of_a_comb_are_no_ones(reader, text, tooth, drop):
 def test_the_lines_of_a_wide_four_are_no_frame(reader, pen, sag):
     four = [[(26, 0), (0, 60), (10, 62 + sag), (84, 64)], [(100, 20), (88, 60), (82, 110)]]
     assert reader.read(sketched(four, 0, pen)).text == "4"
+
+
+@pytest.mark.parametrize("degrees", [-14, 8, 11, 20])
+@pytest.mark.parametrize("spacing", [0, 6])
+def test_the_lines_between_tilted_boxes_are_no_ones(reader, degrees, spacing):
+    assert reader.read(on_a_form("2357", spacing, 0, degrees)).text == "2357"
+
+
+@pytest.mark.parametrize("text", ["11451", "1311", "1471", "8035"])
+@pytest.mark.parametrize("level", [130, 138])
+def test_an_underline_may_cut_its_digits_and_makes_no_comb_of_ones(reader, text, level):
+    picture = ink(text, pen=4)
+    cv2.line(picture, (35, level), (picture.shape[1] - 35, level), 255, 3)
+    assert reader.read(picture).text == text
+
+
+@pytest.mark.parametrize("pen", [3, 5, 7])
+@pytest.mark.parametrize("squareness", [0.6, 0.8])
+def test_a_squarish_zero_is_no_box(reader, pen, squareness):
+    turn = np.linspace(0, 2 * np.pi, 80)
+    circle = np.column_stack([np.cos(turn), np.sin(turn)])
+    zero = np.sign(circle) * np.abs(circle) ** squareness * (35, 60) + (35, 60)
+    assert reader.read(sketched([zero], 0.1, pen)).text == "0"

@@ -38,3 +38,10 @@ def test_small_digits_are_no_words(reader, small, gap):
     rows = ink("72"), ink(small, height=40, pen=3, gap=gap)
     picture = np.vstack([np.pad(row, ((0, 0), (0, 400 - row.shape[1]))) for row in rows])
     assert reader.read(picture).text == f"72\n{small}"
+
+
+@pytest.mark.parametrize(("small", "read"), [("€25", "?25"), ("£47", "?47"), ("25%", "25?")])
+def test_a_small_price_is_no_word(reader, small, read):
+    rows = ink("72", height=150), ink(small, height=60, pen=3)
+    picture = np.vstack([np.pad(row, ((0, 0), (0, 400 - row.shape[1]))) for row in rows])
+    assert reader.read(picture).text == f"72\n{read}"

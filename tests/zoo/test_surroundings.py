@@ -222,3 +222,10 @@ def test_a_fold_and_punched_holes_are_no_ones(reader, text):
     for y in range(50, HEIGHT, 70):
         cv2.circle(page, (60, y), 18, (70, 50, 40), -1)
     assert reader.read(photographed(page)).text == text
+
+
+def test_the_shadow_of_a_pen_takes_no_digits_with_it(reader):
+    cover = cv2.line(np.zeros((HEIGHT, WIDTH)), (450, 0), (370, 520), 1, 40)
+    light = 1 - 0.45 * cv2.GaussianBlur(cover, (0, 0), 3)[..., None]
+    page = painted(blank(), writing("80352"), PENCIL)
+    assert reader.read(photographed(page * light)).text == "80352"

@@ -1,44 +1,48 @@
 """Taking away the boxes, tables and combs that hold digits, printed or drawn by hand."""
 
-import statistics
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from zoo.mnist import Pixels
+from zoo.reading import spans
 from zoo.reading.grouping import Judge, grouped
 from zoo.reading.normalise import pen_width
+from zoo.reading.paper import hull_of
 from zoo.reading.pieces import Piece, connected, mostly_digits
 
-_THINNESS = 12  # A frame's width, in widths of its line, at least.
+_THINNESS = 9  # A frame's width, in widths of its line, at least.
 _ROOM = 7  # A row's height, likewise.
-_RUN = 5  # Pixels along a line, in which it may stray by one.
-_SPAN = 0.87  # Of the longest line. A shorter one is a stroke.
+_GAP = np.ones((5, 5), np.uint8)  # Boxes that are this close are one mark.
 _SURE = 0.9
 
 
 class _Frame(NamedTuple):
     whole: Piece
     touching: list[Piece]  # The strokes that touch it.
-    shortest: float  # The least height of a digit in it.
+    cell: float  # The height of a row, or of a comb's teeth.
     is_comb: bool = False
 
     def holds(self, mark: Piece) -> bool:
         x, y = mark.centre
         left, top, right, bottom = self.whole.box
-        is_level = (mark.bottom if self.is_comb else y) > top and y < bottom
-        return is_level and left < x < right and mark.height > self.shortest
+        is_within = left < x < right and top - self.is_comb * 3 * self.cell < y < bottom
+        return is_within and mark is not self.whole and mark.size > self.cell / 5
+
+    def may_be_ones(self, marks: list[Piece]) -> bool:
+        """Underlined 1s make a comb too, but with nothing taller between its teeth."""
+        tall = (mark for mark in marks + self.touching if mark.height > 1.4 * self.cell)
+        return self.is_comb and not any(map(self.holds, tall))
 
 
 def unframed(marks: list[Piece], judge: Judge) -> list[Piece]:
     """The marks without their frames, if what those hold is digits: a window is not a form."""
+    frames = [frame for frame in map(_as_frame, marks) if frame and not frame.may_be_ones(marks)]
+    judge([frame.whole for frame in frames])
+    # A squarish 0 has four sides too, and holds nothing but what they leave over.
     frames = [
-        frame
-        for frame in filter(None, map(_as_frame, marks))
-        # Underlined 1s make a comb too, but one with nothing taller between its teeth.
-        if not frame.is_comb
-        or any(frame.holds(mark) for mark in marks + frame.touching if mark is not frame.whole)
+        frame for frame in frames if frame.whole.certainty < _SURE or any(map(frame.holds, marks))
     ]
     if not frames:
         return marks
@@ -56,6 +60,7 @@ def _as_frame(mark: Piece) -> _Frame | None:
         return None  # Too little ink for four sides.
     turn, size = _levelling(mark)
     mask = (cv2.warpAffine(mark.ink, turn, size) > 63).view(np.uint8)  # Or fine lines break.
+    mask = cv2.morphologyEx(mask, cv2.MORPH_CLOSE, _GAP)
 
     def put_back(lines: Pixels) -> Pixels:
         flags = cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR
@@ -63,16 +68,18 @@ def _as_frame(mark: Piece) -> _Frame | None:
         return ((back > 0) & (mark.ink > 127)).view(np.uint8)
 
     width, height = size
-    level = _lines(mask)
-    rows = _count(level) - 1
+    level = spans.across(mask)
+    rows = spans.count(level) - 1
     if rows == 0 and width > 2 * height:
         return _as_comb(mark, put_back(level))
     if rows < 1 or height < _ROOM * mark.pen * rows:
         return None
-    upright = _lines(cv2.transpose(mask))
-    if _count(upright) < 2:
+    # Also without what sticks out, since a hand draws some lines longer than others.
+    upright = spans.across(cv2.transpose(mask))
+    upright |= spans.across(cv2.transpose(mask & hull_of(level)))
+    if spans.count(upright) < 2:
         return None
-    return _Frame(mark, _off(put_back(level | upright.T), mark), height / rows / 5)
+    return _Frame(mark, _off(put_back(level | upright.T), mark), height / rows)
 
 
 def _levelling(mark: Piece) -> tuple[np.ndarray, list[int]]:
@@ -99,34 +106,7 @@ def _as_comb(mark: Piece, line: Pixels) -> _Frame | None:
     teeth = [it for it in rest if it.height < 1.3 * tooth.height and it.width < it.height / 2]
     if len(teeth) < 3 or tooth not in teeth:
         return None
-    return _Frame(mark, [it for it in rest if it not in teeth], 1.4 * tooth.height, is_comb=True)
-
-
-def _lines(mask: Pixels) -> Pixels:
-    """The ink on the longest paths from left to right that are about level all the way."""
-    width = mask.shape[1] // _RUN * _RUN
-    thick = cv2.dilate(mask, np.ones((2, 1), np.uint8))
-    inked = cv2.erode(thick, np.ones((1, _RUN), np.uint8))[:, _RUN // 2 : width : _RUN].T.copy()
-    forwards = _path_lengths(inked)
-    if forwards.max() < 0.7 * len(inked):
-        return np.zeros_like(mask)
-    on_line = forwards + _path_lengths(inked[::-1])[::-1] > _SPAN * forwards.max() + 1
-    lines = np.pad(on_line.T.repeat(_RUN, axis=1), ((0, 0), (0, mask.shape[1] - width)))
-    return cv2.dilate(lines.view(np.uint8), np.ones((3, 2 * _RUN + 1), np.uint8)) & mask
-
-
-def _path_lengths(inked: Pixels) -> np.ndarray:
-    """For each place, the longest path that ends there. Paths run along the first axis."""
-    lengths = np.zeros((len(inked) + 1, inked.shape[1] + 2), np.int32)
-    for before, here, is_inked in zip(lengths, lengths[1:], inked, strict=False):
-        here[1:-1] = is_inked * (1 + np.maximum(np.maximum(before[:-2], before[2:]), before[1:-1]))
-    return lengths[1:, 1:-1]
-
-
-def _count(lines: Pixels) -> int:
-    """How many run from left to right."""
-    columns = lines[:, :: 1 + lines.shape[1] // 20]
-    return statistics.median_low((columns[0] + (columns[1:] > columns[:-1]).sum(axis=0)).tolist())
+    return _Frame(mark, [it for it in rest if it not in teeth], tooth.height, is_comb=True)
 
 
 def _off(lines: Pixels, mark: Piece, longer_than: float | None = None) -> list[Piece]:

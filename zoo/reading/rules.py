@@ -5,8 +5,10 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
+from zoo.mnist import Pixels
+from zoo.reading import spans
 from zoo.reading.grouping import Judge, grouped
-from zoo.reading.pieces import Piece, connected, in_several_rows, mostly_digits, united
+from zoo.reading.pieces import Piece, connected, in_several_rows, mostly_digits, trimmed, united
 
 _MOST = 40
 _SURE = 0.8
@@ -35,16 +37,18 @@ def removed(strokes: list[Piece], judge: Judge) -> tuple[list[Piece], list[Piece
 
 
 def _off_its_line(mark: Piece) -> list[Piece]:
-    """The strokes that stand on a straight line, if one sticks out at both ends of the mark."""
+    """The strokes that stand on a straight line, if one runs the length of the mark."""
     mask = mark.ink > 127
-    reach = mark.height // 8 + 1
-    ends = np.zeros_like(mask)
-    ends[:, :reach], ends[:, -reach:] = mask[:, :reach], mask[:, -reach:]
-    y, x = np.nonzero(ends)
-    thickness = int(ends.sum(axis=0).max())
+    line = spans.across(mask.view(np.uint8))
+    if spans.count(line) != 1:
+        return []
+    thickness = int(np.quantile(line.sum(axis=0), 0.3))
+    y, x = np.nonzero(line * (line.sum(axis=0) <= thickness + 1))  # Where nothing lies along it.
+    if not x.size or np.ptp(x) < mark.width / 2:
+        return []
     level = np.polyval(np.polyfit(x, y, 1), np.arange(mark.width))
     band = np.abs(np.arange(mark.height)[:, None] - level) <= thickness / 2 + 1.5
-    is_straight = band[y, x].all() and (mask & band).any(axis=0).mean() > 0.97
+    is_straight = band[y, x].mean() > 0.97
     if not is_straight or thickness > mark.height / 6 or level.mean() < 0.65 * mark.height:
         return []
     # What is taller than the line crosses it, or lies along it.
@@ -52,11 +56,26 @@ def _off_its_line(mark: Piece) -> list[Piece]:
     ink = np.where(band, cv2.morphologyEx(mark.ink, cv2.MORPH_OPEN, tall, borderValue=0), mark.ink)
     pieces = connected(Piece(ink, mark.left, mark.top), bridge=thickness) or []
     rest = [piece for piece in pieces if piece.height > 2 * len(tall)]
-    # A line from the writer's own pen is the foot of a 1 or of a 2, unless it sticks out far.
-    is_printed = all(thickness < 0.75 * piece.pen for piece in rest)
-    room = [min(piece.left - mark.left, mark.right - piece.right) for piece in rest]
-    is_long = mark.width > 1.6 * mark.height and min(room, default=0) > mark.height / 4
-    return rest if is_printed or is_long else []
+    if all(thickness < 0.75 * piece.pen for piece in rest):
+        return rest  # It is printed.
+    # A line from the writer's own pen is the foot of a 1 or of a 2, unless it is far too long.
+    room = min(min(piece.left - mark.left, mark.right - piece.right) for piece in rest)
+    sticks_out = mark.width > 1.6 * mark.height and room > mark.height / 4
+    if not (sticks_out or (len(rest) > 2 and mark.width > 2 * mark.height)):
+        return []
+    return [_with_its_foot(piece, mark.ink * band, level, mark) for piece in rest]
+
+
+def _with_its_foot(digit: Piece, line: Pixels, level: np.ndarray, mark: Piece) -> Piece:
+    """Between the places where a digit meets the line, the line hides the digit's own curve."""
+    x, y = (digit.outline - mark.box[:2]).T
+    drops = (y - level[x]) / digit.pen
+    met = x[drops > -1.5]
+    if not met.size or drops.max() > 1.5:  # It keeps clear of the line, or goes on below it.
+        return digit
+    foot = Piece(line[:, met.min() : met.max() + 1], mark.left + int(met.min()), mark.top)
+    both = united([digit, foot])
+    return trimmed(both.ink, both.left, both.top)
 
 
 def _is_rule(line: Piece, strokes: list[Piece], judge: Judge) -> bool:

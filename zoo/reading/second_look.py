@@ -25,18 +25,26 @@ def rows_of_digits(pixels: Pixels, ground: Pixels | None, scores: Session) -> li
     rows = layout.rows_of_digits(ink, scores)
     pieces = [piece for row in rows for piece in row]
     doubtful = [piece for piece in pieces if not _is_clear(piece, ink)]
-    if pieces and not doubtful:
-        return rows
-    if ground is None and (not pieces or without_signs([doubtful])) and paper.has_shadow(pixels):
+    is_read = bool(pieces) and not without_signs([doubtful])
+    # What reaches in from the frame is dropped, and with it the digits that it touches.
+    if (
+        ground is None
+        and (not is_read or _is_much_dropped(pieces, ink))
+        and paper.has_shadow(pixels)
+    ):
         unshaded = _ink_under_shadows(pixels)
         clear = len(pieces) - len(doubtful)
         is_close_up = any(it.value == 1 and it.height > 0.8 * len(ink) for it in pieces)
         if not (clear or is_close_up) and trimmed(unshaded).size < len(ink) / 25:
             return []  # There is nothing but the shadow.
         found = _sure_rows(unshaded, scores, _SURE)
-        if len(without_signs(found)) >= max(1, clear):  # A digit at the frame is no shadow.
+        if len(without_signs(found)) >= max(1, clear + is_read):  # No digit may be lost.
             return found
-    return _with_gaps_closed(ink, scores) or rows
+    return rows if pieces and not doubtful else _with_gaps_closed(ink, scores) or rows
+
+
+def _is_much_dropped(pieces: list[Piece], ink: Pixels) -> bool:
+    return bool(sum(piece.area for piece in pieces) < 0.7 * np.count_nonzero(ink > 127))
 
 
 def _is_clear(piece: Piece, ink: Pixels) -> bool:
