@@ -12,7 +12,7 @@ import typer
 from typer import Argument, Option
 
 import zoo
-from zoo import batch, console, machine, mnist, registry, runtimes
+from zoo import console, machine, mnist, registry, runtimes
 from zoo.errors import ZooError
 from zoo.reading.decode import images_in
 from zoo.sources import Source
@@ -60,6 +60,8 @@ def predict(
     as_json: Annotated[bool, Option("--json", help="Print a JSON object for each file.")] = False,
 ) -> None:
     """Read the digits in images. A file that fails is reported, and the rest go on."""
+    from zoo import batch
+
     files = list(_expanded(images))
     failed = False
     with console.progress_bar() as bar, closing(batch.read_files(files, model, runtime)) as results:

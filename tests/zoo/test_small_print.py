@@ -9,6 +9,10 @@ from PIL import Image, ImageDraw, ImageFont
 from tests.helpers import ink
 
 
+def stacked(*rows):
+    return np.vstack([np.pad(row, ((0, 0), (0, 400 - row.shape[1]))) for row in rows])
+
+
 def page(text, words, place, size):
     picture = Image.new("L", (1000, 500))
     picture.paste(Image.fromarray(ink(text)), (400, 160))
@@ -35,13 +39,11 @@ def test_a_label_adds_no_digits_to_its_number(reader, words, size):
 @pytest.mark.parametrize("small", ["423", "80357"])
 @pytest.mark.parametrize("gap", [0.02, 0.3])
 def test_small_digits_are_no_words(reader, small, gap):
-    rows = ink("72"), ink(small, height=40, pen=3, gap=gap)
-    picture = np.vstack([np.pad(row, ((0, 0), (0, 400 - row.shape[1]))) for row in rows])
+    picture = stacked(ink("72"), ink(small, height=40, pen=3, gap=gap))
     assert reader.read(picture).text == f"72\n{small}"
 
 
 @pytest.mark.parametrize(("small", "read"), [("€25", "?25"), ("£47", "?47"), ("25%", "25?")])
 def test_a_small_price_is_no_word(reader, small, read):
-    rows = ink("72", height=150), ink(small, height=60, pen=3)
-    picture = np.vstack([np.pad(row, ((0, 0), (0, 400 - row.shape[1]))) for row in rows])
+    picture = stacked(ink("72", height=150), ink(small, height=60, pen=3))
     assert reader.read(picture).text == f"72\n{read}"

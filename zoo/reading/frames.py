@@ -27,7 +27,8 @@ class _Frame(NamedTuple):
     def holds(self, mark: Piece) -> bool:
         x, y = mark.centre
         left, top, right, bottom = self.whole.box
-        is_within = left < x < right and top - self.is_comb * 3 * self.cell < y < bottom
+        above = 3 * self.cell if self.is_comb else 0
+        is_within = left < x < right and top - above < y < bottom
         return is_within and mark is not self.whole and mark.size > self.cell / 5
 
     def may_be_ones(self, marks: list[Piece]) -> bool:

@@ -119,7 +119,7 @@ def _belong_together(first: Piece, second: Piece, both: Piece) -> bool:
         return gap < 0.3 and not _is_minus(small, large, gap)
     if large.digitness > 0.5:
         return min(across, down) > 0.6 and not stands_alone
-    if large.several > 0.7 and small.certainty + small.several > 0.9 and shorter > 0.55 > down:
+    if large.looks_like_several and small.certainty + small.several > 0.9 and shorter > 0.55 > down:
         return False  # Digits that touch, and the next row.
     # The larger is no digit yet. What stands beside it, as tall or as a good digit, stays free.
     return gap < 0.2 and (across > 0.5 or not (stands_alone or (shorter > 0.55 and down > 0.5)))

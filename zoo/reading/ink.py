@@ -57,8 +57,6 @@ def in_photo(pixels: Pixels, is_shaded: bool = False) -> Pixels:
     pixels, sheet = found
     box = paper.box_of(sheet)
     ink = np.zeros_like(sheet)
-    ink[box] = (
-        marks.on_paper(ruling.erased(paper.contrast(pixels[box], is_shaded), sheet[box]))
-        * sheet[box]
-    )
+    contrast = ruling.erased(paper.contrast(pixels[box], is_shaded), sheet[box])
+    ink[box] = marks.on_paper(contrast) * sheet[box]
     return ink

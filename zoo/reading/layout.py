@@ -24,7 +24,6 @@ from zoo.runtimes.runner import Session
 MOST_MARKS = 3_000
 _DOT = 2.2  # A mark no longer than this many pen widths is a dot.
 _MOST_DOTS = 300  # More is the grain of the paper or of the camera, unless they are printed.
-_SEVERAL = 0.7
 _MAY_BE_ONE = 0.04  # Digits that touch are far rarer than the judge believes.
 _MOST_CUT = 40
 _SAMPLE = 100
@@ -78,7 +77,7 @@ def _rows_of_marks(marks: list[Piece], judge: grouping.Judge) -> list[list[Piece
     pieces = [piece for piece in pieces if piece not in signs]
 
     # Only what looks like several digits is cut: any picture would fall into passable digits.
-    crowded = [it for it in pieces if it.several > _SEVERAL and it.certainty < _MAY_BE_ONE]
+    crowded = [it for it in pieces if it.looks_like_several and it.certainty < _MAY_BE_ONE]
     for piece in crowded[:_MOST_CUT]:
         pieces.remove(piece)
         pieces += cutting.cut(piece, judge)

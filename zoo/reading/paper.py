@@ -57,7 +57,7 @@ def contrast(pixels: Pixels, is_shaded: bool) -> Pixels:
 def has_shadow(pixels: Pixels) -> bool:
     """Whether something dark, and too narrow to pass for paper, comes in from the frame."""
     step = max(1, round(np.sqrt(pixels.shape[0] * pixels.shape[1]) / 100))
-    survey = cv2.medianBlur(~strongest_channel(~pixels[::step, ::step]), 5)
+    survey = cv2.medianBlur(_weakest_channel(pixels[::step, ::step]), 5)
     light = _from_the_frame(survey) / (_closed(survey, _WIDTHS[-1]) + 1.0)
     shaded = light[light < 0.85]
     return bool(len(shaded) > light.size / 500 and np.median(shaded) > _INK)
@@ -92,7 +92,7 @@ def _is_light_on_dark(survey: Pixels) -> bool:
 
 
 def _is_blank(survey: Pixels) -> bool:
-    weakest = ~strongest_channel(~survey)  # Ink of any colour is dark in it.
+    weakest = _weakest_channel(survey)
     side = np.sqrt(weakest.size)
     marks = cv2.absdiff(weakest, cv2.medianBlur(weakest, max(3, round(side / 5) | 1)))
     return not _stroke_energy(marks, FAINTEST, side / 10)
@@ -136,6 +136,11 @@ def strongest_channel(pixels: Pixels) -> Pixels:
         return pixels
     red, green, blue = cv2.split(pixels)
     return cv2.max(cv2.max(red, green), blue)
+
+
+def _weakest_channel(pixels: Pixels) -> Pixels:
+    """Ink of any colour is dark in it."""
+    return ~strongest_channel(~pixels)
 
 
 def _closed(pixels: Pixels, width: float) -> Pixels:

@@ -41,6 +41,10 @@ class Piece:
         return math.log1p(_SURE_ODDS * (1 - self.certainty) / (self.certainty + 1e-9))
 
     @property
+    def looks_like_several(self) -> bool:
+        return self.several > 0.7
+
+    @property
     def width(self) -> int:
         return int(self.ink.shape[1])
 

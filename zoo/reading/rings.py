@@ -20,8 +20,10 @@ def uncircled(marks: list[Piece], judge: Judge) -> list[Piece]:
     for mark in marks:
         held = _held_by(mark, marks, boxes)
         touching = _off_the_line(mark) if held else None
-        is_ring = touching is not None and _holds_a_number(mark, held, touching, judge)
-        kept += (touching or []) if is_ring else [mark]
+        if touching is not None and _holds_a_number(mark, held, touching, judge):
+            kept += touching
+        else:
+            kept.append(mark)
     return kept
 
 

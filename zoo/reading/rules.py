@@ -5,7 +5,6 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from zoo.mnist import Pixels
 from zoo.reading import spans
 from zoo.reading.grouping import Judge, grouped
 from zoo.reading.pieces import Piece, connected, in_several_rows, mostly_digits, trimmed, united
@@ -42,8 +41,9 @@ def _off_its_line(mark: Piece) -> list[Piece]:
     line = spans.across(mask.view(np.uint8))
     if spans.count(line) != 1:
         return []
-    thickness = int(np.quantile(line.sum(axis=0), 0.3))
-    y, x = np.nonzero(line * (line.sum(axis=0) <= thickness + 1))  # Where nothing lies along it.
+    depths = line.sum(axis=0)
+    thickness = int(np.quantile(depths, 0.3))
+    y, x = np.nonzero(line * (depths <= thickness + 1))  # Where nothing lies along it.
     if not x.size or np.ptp(x) < mark.width / 2:
         return []
     level = np.polyval(np.polyfit(x, y, 1), np.arange(mark.width))
@@ -63,17 +63,18 @@ def _off_its_line(mark: Piece) -> list[Piece]:
     sticks_out = mark.width > 1.6 * mark.height and room > mark.height / 4
     if not (sticks_out or (len(rest) > 2 and mark.width > 2 * mark.height)):
         return []
-    return [_with_its_foot(piece, mark.ink * band, level, mark) for piece in rest]
+    on_line = Piece(mark.ink * band, mark.left, mark.top)
+    return [_with_its_foot(piece, on_line, level) for piece in rest]
 
 
-def _with_its_foot(digit: Piece, line: Pixels, level: np.ndarray, mark: Piece) -> Piece:
+def _with_its_foot(digit: Piece, line: Piece, level: np.ndarray) -> Piece:
     """Between the places where a digit meets the line, the line hides the digit's own curve."""
-    x, y = (digit.outline - mark.box[:2]).T
+    x, y = (digit.outline - line.box[:2]).T
     drops = (y - level[x]) / digit.pen
     met = x[drops > -1.5]
     if not met.size or drops.max() > 1.5:  # It keeps clear of the line, or goes on below it.
         return digit
-    foot = Piece(line[:, met.min() : met.max() + 1], mark.left + int(met.min()), mark.top)
+    foot = Piece(line.ink[:, met.min() : met.max() + 1], line.left + int(met.min()), line.top)
     both = united([digit, foot])
     return trimmed(both.ink, both.left, both.top)
 

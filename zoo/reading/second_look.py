@@ -24,23 +24,29 @@ def rows_of_digits(pixels: Pixels, ground: Pixels | None, scores: Session) -> li
     ink = find_ink(pixels, ground)
     rows = layout.rows_of_digits(ink, scores)
     pieces = [piece for row in rows for piece in row]
-    doubtful = [piece for piece in pieces if not _is_clear(piece, ink)]
-    is_read = bool(pieces) and not without_signs([doubtful])
+    if ground is None and (unshaded := _under_shadows(pixels, ink, pieces, scores)) is not None:
+        return unshaded
+    if pieces and all(_is_clear(piece, ink) for piece in pieces):
+        return rows
+    return _with_gaps_closed(ink, scores) or rows
+
+
+def _under_shadows(
+    pixels: Pixels, ink: Pixels, pieces: list[Piece], scores: Session
+) -> list[Row] | None:
+    """The rows without the shadows that passed for ink. None if the first look's `pieces` stand."""
+    clear = sum(_is_clear(piece, ink) for piece in pieces)
+    is_read = bool(pieces) and clear == len(without_signs([pieces]))
     # What reaches in from the frame is dropped, and with it the digits that it touches.
-    if (
-        ground is None
-        and (not is_read or _is_much_dropped(pieces, ink))
-        and paper.has_shadow(pixels)
-    ):
-        unshaded = _ink_under_shadows(pixels)
-        clear = len(pieces) - len(doubtful)
-        is_close_up = any(it.value == 1 and it.height > 0.8 * len(ink) for it in pieces)
-        if not (clear or is_close_up) and trimmed(unshaded).size < len(ink) / 25:
-            return []  # There is nothing but the shadow.
-        found = _sure_rows(unshaded, scores, _SURE)
-        if len(without_signs(found)) >= max(1, clear + is_read):  # No digit may be lost.
-            return found
-    return rows if pieces and not doubtful else _with_gaps_closed(ink, scores) or rows
+    if (is_read and not _is_much_dropped(pieces, ink)) or not paper.has_shadow(pixels):
+        return None
+    unshaded = _ink_under_shadows(pixels)
+    is_close_up = any(it.value == 1 and it.height > 0.8 * len(ink) for it in pieces)
+    if not (clear or is_close_up) and trimmed(unshaded).size < len(ink) / 25:
+        return []  # There is nothing but the shadow.
+    found = _sure_rows(unshaded, scores, _SURE)
+    fewest = clear + 1 if is_read else max(1, clear)  # No digit may be lost.
+    return found if len(without_signs(found)) >= fewest else None
 
 
 def _is_much_dropped(pieces: list[Piece], ink: Pixels) -> bool:

@@ -82,5 +82,5 @@ def _are_words(line: list[Piece], judge: Judge) -> bool:
 
 def _is_a_number(mark: Piece, judge: Judge) -> bool:
     """Letters that touch also fall into passable digits, but mostly into 1s."""
-    values = [part.value for part in cutting.cut(mark, judge)] if mark.several > 0.7 else []
+    values = [part.value for part in cutting.cut(mark, judge)] if mark.looks_like_several else []
     return len(values) > 1 and values.count(1) <= max(2, len(values) / 2)
