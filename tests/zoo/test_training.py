@@ -149,7 +149,7 @@ def test_a_wrong_setting_is_a_wrong_call(command, tmp_path, setting, message):
 def test_folding_batch_norm_keeps_what_was_learnt(tmp_path):
     seen = []
     examples = mnist.Examples(IMAGES, LABELS)
-    small = {"epochs": 2, "batch": 32, "pen_digits": 300, "scribbles": 300, "precision": "float32"}
+    small = {"epochs": 2, "batch": 32, "pen_digits": 300, "scribbles": 300, "tracings": 0}
     zoo.train(
         "lenet_sketch", tmp_path, watcher=lambda p: seen.append(p.accuracy_on(examples)), **small
     )

@@ -128,7 +128,8 @@ def test_the_papers_layers_give_the_same_on_jax(tmp_path):
         "x = zoo.mnist.as_input(zoo.mnist.test_set().images[:20]);"
         "numpy.save(sys.argv[1], [zoo.load(name).predict_on_batch(x) for name in sys.argv[2:]])"
     )
-    environment = children.environment(KERAS_BACKEND="jax")
+    # Or JAX spends most of a minute compiling the initialisers, one for each shape.
+    environment = children.environment(KERAS_BACKEND="jax", JAX_DISABLE_MOST_OPTIMIZATIONS="1")
     subprocess.run(
         [sys.executable, "-c", program, tmp_path / "jax.npy", *names], env=environment, check=True
     )
