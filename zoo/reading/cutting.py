@@ -38,13 +38,7 @@ def cut(piece: Piece, judge: Judge) -> list[Piece]:
     small = cv2.resize(piece.ink, size, interpolation=cv2.INTER_AREA)
     small = cv2.convertScaleAbs(small, alpha=1.5 / min(1.5, piece.pen * scale))
     parts = _cheapest_digits(trimmed(small), judge)
-    for part in parts:
-        image = part.image
-        size = round(part.width / scale), round(part.height / scale)
-        part.ink, part.image = cv2.resize(part.ink, size), image
-        part.left = piece.left + round(part.left / scale)
-        part.top = piece.top + round(part.top / scale)
-    return parts or [piece]
+    return [part.scaled(1 / scale, piece.left, piece.top) for part in parts] or [piece]
 
 
 def _cheapest_digits(piece: Piece, judge: Judge) -> list[Piece]:

@@ -9,12 +9,12 @@ import numpy as np
 
 from zoo import registry, runtimes
 from zoo.mnist import SIDE, Floats, Pixels
-from zoo.reading import close_up, layout, second_look
+from zoo.reading import backdrop, close_up, clutter, layout, second_look, small_print
 from zoo.reading.decode import Decoded, Picture, decode
 from zoo.reading.ink import flat_ground, without_alpha
 from zoo.reading.normalise import is_normalised
 from zoo.reading.paper import as_grey
-from zoo.reading.pieces import without_signs
+from zoo.reading.pieces import Row
 from zoo.runtimes.runner import Runner
 from zoo.sources import Source
 
@@ -43,13 +43,8 @@ def find_in_pixels(decoded: Decoded) -> Found:
     if (digit := _as_mnist(pixels)) is not None:
         left, top, width, height = cv2.boundingRect((digit > 63).view(np.uint8))
         return Found([Part(digit, (left, top, left + width, top + height), 0)], untouched=True)
-    ground = flat_ground(pixels)
-    rows = close_up.rows_of_digits(pixels, judge()) if ground is None else []
-    try:
-        rows = rows or second_look.rows_of_digits(pixels, ground, judge())
-    except layout.TooManyMarksError:
-        return Found([], "There are too many marks here for this to be handwriting.")
-    written = [row for row in rows if without_signs([row]) or not any(it.is_print for it in row)]
+    rows, note = _rows_in(pixels)
+    written = small_print.without_asides(rows)
     parts = []
     for number, row in enumerate(written):
         for piece in row:
@@ -59,13 +54,28 @@ def find_in_pixels(decoded: Decoded) -> Found:
             box = left, top, right, bottom
             parts.append(Part(piece.image, box, number, piece.is_sign, piece.scores))
     if not parts:
-        return Found([], "No digit was found.")
-    notes = []
+        return Found([], note or "No digit was found.")
+    notes = [note] if note else []
     if abs((rows[0][0].turn + 180) % 360 - 180) > 45:
         notes.append("The writing is not upright, so it was turned.")
     if len(written) < len(rows):
         notes.append("Small words were left out.")
     return Found(parts, " ".join(notes))
+
+
+def _rows_in(pixels: Pixels) -> tuple[list[Row], str]:
+    """The rows, and a note on why there are none or on what they leave out."""
+    ground, note = flat_ground(pixels), ""
+    rows = close_up.rows_of_digits(pixels, judge()) if ground is None else []
+    try:
+        rows = rows or second_look.rows_of_digits(pixels, ground, judge())
+    except layout.TooManyMarksError:
+        note = "There are too many marks here for this to be handwriting."
+    if ground is None:
+        rows = [] if backdrop.is_scenery(pixels, rows) else rows
+        if apart := clutter.rows_of_digits(pixels, rows, judge()):
+            return apart, "The things around the writing were left out."
+    return rows, note
 
 
 @functools.cache

@@ -21,10 +21,11 @@ def find_ink(pixels: Pixels, ground: Pixels | None) -> Pixels:
     contrast = paper.strongest_channel(cv2.absdiff(pixels, (*map(float, ground), 0, 0, 0)[:4]))
     if (sheet := sheet_in(contrast > FAINTEST, pixels)) and not fades_out(contrast):
         ink = np.zeros_like(contrast)
-        on_sheet = np.ascontiguousarray(pixels[sheet])
-        ink[sheet] = find_ink(on_sheet, flat_ground(on_sheet))
+        inner = np.ascontiguousarray(pixels[sheet])
+        ink[sheet] = find_ink(inner, flat_ground(inner))
         return ink
-    return marks.on_flat_ground(contrast)
+    may_be_ruled = paper.edge_of(contrast).max() > FAINTEST  # A lone line hardly shows in the edge.
+    return marks.on_flat_ground(ruling.erased(contrast) if may_be_ruled else contrast)
 
 
 def flat_ground(pixels: Pixels) -> Pixels | None:
@@ -54,7 +55,11 @@ def without_alpha(pixels: Pixels) -> Pixels:
 def in_photo(pixels: Pixels, is_shaded: bool = False) -> Pixels:
     if (found := desk.sheet_on_desk(pixels)) is None:
         return marks.on_paper(ruling.erased(paper.contrast(pixels, is_shaded)))
-    pixels, sheet = found
+    return on_sheet(*found, is_shaded)
+
+
+def on_sheet(pixels: Pixels, sheet: Pixels, is_shaded: bool = False) -> Pixels:
+    """The ink within the mask `sheet`."""
     box = paper.box_of(sheet)
     ink = np.zeros_like(sheet)
     contrast = ruling.erased(paper.contrast(pixels[box], is_shaded), sheet[box])

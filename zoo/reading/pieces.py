@@ -3,7 +3,7 @@
 import functools
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -91,6 +91,16 @@ class Piece:
         contours, _ = cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
         points = np.concatenate(contours)[:, 0]
         return points[:: 1 + len(points) // 200] + np.array([self.left, self.top])
+
+    def scaled(self, scale: float, left: int, top: int) -> "Piece":
+        """At another size, with its origin at `left` and `top`, and the image that was judged."""
+        size = [max(1, round(side * scale)) for side in (self.width, self.height)]
+        ink = cv2.resize(self.ink, size, interpolation=cv2.INTER_AREA)
+        ink = cv2.normalize(ink, None, 255, norm_type=cv2.NORM_INF)  # Or a hairline fades away.
+        left, top = left + round(self.left * scale), top + round(self.top * scale)
+        other = replace(self, ink=ink, left=left, top=top)
+        other.image = self.image
+        return other
 
     def is_level_line(self, flatness: float) -> bool:
         """One stroke from side to side, over `flatness` times as wide as it is tall."""

@@ -6,12 +6,12 @@ import cv2
 import numpy as np
 
 from zoo.mnist import Pixels
-from zoo.reading import layout, paper
+from zoo.reading import layout, loupe, paper
 from zoo.reading.ink import find_ink, in_photo
-from zoo.reading.pieces import Piece, Row, connected, trimmed, without_signs
+from zoo.reading.pieces import Piece, Row, connected, mostly_digits, trimmed, without_signs
 from zoo.runtimes.runner import Session
 
-_CLEAR, _SURE, _CERTAIN = 0.5, 0.7, 0.9
+_CLEAR, _SURE, _CERTAIN, _PLAIN = 0.5, 0.7, 0.9, 0.98
 _FAT = 1 / 30  # Of the picture. A 1 that is wider may be a shadow.
 _QUICK_PIXELS = 2_000_000  # A second look at more is taken at half the size.
 _GAPS = (0.5, 1, 1.5, 2, 3, 4.5)  # In widths of the pen.
@@ -26,6 +26,10 @@ def rows_of_digits(pixels: Pixels, ground: Pixels | None, scores: Session) -> li
     pieces = [piece for row in rows for piece in row]
     if ground is None and (unshaded := _under_shadows(pixels, ink, pieces, scores)) is not None:
         return unshaded
+    if not (pieces and all(piece.certainty > _PLAIN for piece in pieces)):
+        enlarged = loupe.rows_of_digits(pixels, ink, scores)
+        if mostly_digits(without_signs(enlarged), _SURE):
+            return enlarged
     if pieces and all(_is_clear(piece, ink) for piece in pieces):
         return rows
     return _with_gaps_closed(ink, scores) or rows

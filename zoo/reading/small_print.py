@@ -6,9 +6,9 @@ import numpy as np
 
 from zoo.reading import cutting
 from zoo.reading.grouping import Judge
-from zoo.reading.pieces import Piece, boxes_of, united
+from zoo.reading.pieces import Piece, Row, boxes_of, united, without_signs
 
-_SMALL = 0.55  # Of the tallest digit.
+_TINY, _SMALL, _FAR = 0.25, 0.55, 2.5  # Of the tallest digit.
 _WIDE = 2  # Against its height, for the shortest word.
 _SPACE = 1.2  # Likewise, between the words of a line.
 _FEWEST_STROKES = 5
@@ -37,6 +37,22 @@ def lines_among(marks: list[Piece], judge: Judge) -> tuple[list[Piece], list[Pie
             lines.append(replace(whole, is_sign=True, is_print=True))
             used.update(line)
     return lines, [mark for mark in marks if mark not in used]
+
+
+def without_asides(rows: list[Row]) -> list[Row]:
+    """Less the rows of words, and small ones far from the writing, such as a phone's status bar."""
+    rows = [row for row in rows if without_signs([row]) or not any(it.is_print for it in row)]
+    sure = [piece for piece in without_signs(rows) if piece.certainty > _SURE]
+    tallest = max((piece.height for piece in sure), default=0)
+    writing = [piece for piece in sure if piece.height > _SMALL * tallest]
+
+    def is_aside(row: Row) -> bool:
+        limit = _TINY if any(piece.certainty > _SURE for piece in without_signs([row])) else _SMALL
+        return all(piece.height < limit * tallest for piece in row) and all(
+            abs(row[0].centre[1] - digit.centre[1]) > _FAR * tallest for digit in writing
+        )
+
+    return [row for row in rows if not is_aside(row)]
 
 
 def _lines(marks: list[Piece]) -> list[list[Piece]]:

@@ -1,0 +1,69 @@
+"""Writing among other things: on a card held up in a room, or with a pencil lying beside it."""
+
+from zoo.mnist import Pixels
+from zoo.reading import backdrop, cards, layout
+from zoo.reading.cards import Card
+from zoo.reading.ink import on_sheet
+from zoo.reading.pieces import Piece, Row, mostly_digits, without_signs
+from zoo.runtimes.runner import Session
+
+_SURE = 0.9
+_ONE = 0.4  # What a 1 counts for, since any post or crack is one.
+
+
+def rows_of_digits(pixels: Pixels, rows: list[Row], scores: Session) -> list[Row]:
+    """The digits on one surface, if they are better than the whole photo's `rows`. Else none."""
+    is_read = bool(rows) and _sure(rows) == without_signs(rows)
+    looks = [_rows_on(card, pixels, is_read, scores) for card in cards.found_in(pixels)]
+    best = max(looks, key=_worth, default=[])
+    others = without_signs([row for look in [rows, *looks] if look is not best for row in look])
+    digits = without_signs(best)
+    return [] if any(_is_missing(piece, digits, pixels) for piece in others) else best
+
+
+def _rows_on(card: Card, pixels: Pixels, is_read: bool, scores: Session) -> list[Row]:
+    """A pencil passes for a 1, so it is looked for even where all `is_read`."""
+    if card.pencil_length:
+        rows = _look(card.without_pencils(), pixels, scores)
+        if rows and all(2 * digit.size < card.pencil_length for digit in _sure(rows)):
+            return rows
+    return [] if is_read or card.fills_the_photo else _look(card, pixels, scores)
+
+
+def _look(card: Card, pixels: Pixels, scores: Session) -> list[Row]:
+    if (alone := card.alone(pixels)) is None:
+        return []
+    try:
+        rows = layout.rows_of_digits(on_sheet(*alone), scores)
+    except layout.TooManyMarksError:
+        return []
+    digits = [it for it in _sure(rows) if card.holds(it) and (card.is_likely or it.value != 1)]
+    if len(digits) < 3 and not any(backdrop.is_smooth(pixels, digit) for digit in digits):
+        return []
+    # What runs into the card's edge may be a piece of anything, such as the fingers that hold it.
+    rows = [[it for it in row if card.holds(it) or _written_like(it, digits)] for row in rows]
+    return list(filter(None, rows)) if mostly_digits(without_signs(rows), _SURE) else []
+
+
+def _sure(rows: list[Row]) -> list[Piece]:
+    return [piece for piece in without_signs(rows) if piece.certainty > _SURE]
+
+
+def _worth(rows: list[Row]) -> float:
+    return sum(_ONE if digit.value == 1 else 1 for digit in _sure(rows))
+
+
+def _is_missing(piece: Piece, digits: list[Piece], pixels: Pixels) -> bool:
+    """It is written as they are, in their row or on other paper, and is not one of them."""
+    alike = _written_like(piece, digits)
+    if not alike or any(min(piece.overlaps(digit)) > 0.5 for digit in digits):
+        return False
+    if any(piece.overlaps(it)[1] > 0.6 and piece.gap_to(it) < it.height for it in alike):
+        return piece.digitness + piece.several > 0.5
+    return piece.certainty > _SURE and piece.value != 1 and backdrop.is_smooth(pixels, piece)
+
+
+def _written_like(piece: Piece, digits: list[Piece]) -> list[Piece]:
+    return [
+        it for it in digits if 0.6 < piece.height / it.height < 1.6 and 0.5 < piece.pen / it.pen < 2
+    ]
