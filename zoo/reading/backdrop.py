@@ -9,12 +9,15 @@ from zoo.reading.pieces import Piece, Row, mostly_digits, without_signs
 
 _SIDE = 48  # Pixels at which a mark's surroundings are seen.
 _SAMPLE = 8
+_THUMBNAIL = 100  # In a smaller picture, compression alone makes the ground busy.
 _SMOOTH, _BUSY, _BUSY_IF_SURE = 0.12, 0.18, 0.35
 _SURE = 0.9
 
 
 def is_scenery(pixels: Pixels, rows: list[Row]) -> bool:
     """The surer the digits, the busier may be what is around them: a grid, or other digits."""
+    if max(pixels.shape) < _THUMBNAIL:
+        return False
     pieces = without_signs(rows)
     limit = _BUSY
     telling = sum(piece.certainty > _SURE and piece.value != 1 for piece in pieces)

@@ -1,9 +1,11 @@
 """Writing among other things: on a card held up in a room, or with a pencil lying beside it."""
 
+import math
+
 from zoo.mnist import Pixels
 from zoo.reading import backdrop, cards, layout
 from zoo.reading.cards import Card
-from zoo.reading.ink import on_sheet
+from zoo.reading.ink import quickly
 from zoo.reading.pieces import Piece, Row, mostly_digits, without_signs
 from zoo.runtimes.runner import Session
 
@@ -14,6 +16,9 @@ _ONE = 0.4  # What a 1 counts for, since any post or crack is one.
 def rows_of_digits(pixels: Pixels, rows: list[Row], scores: Session) -> list[Row]:
     """The digits on one surface, if they are better than the whole photo's `rows`. Else none."""
     is_read = bool(rows) and _sure(rows) == without_signs(rows)
+    longest = max((math.hypot(it.width, it.height) for row in rows for it in row), default=0)
+    if is_read and longest < 0.8 * cards.SHORTEST_PENCIL * math.sqrt(math.prod(pixels.shape[:2])):
+        return []
     looks = [_rows_on(card, pixels, is_read, scores) for card in cards.found_in(pixels)]
     best = max(looks, key=_worth, default=[])
     others = without_signs([row for look in [rows, *looks] if look is not best for row in look])
@@ -23,18 +28,18 @@ def rows_of_digits(pixels: Pixels, rows: list[Row], scores: Session) -> list[Row
 
 def _rows_on(card: Card, pixels: Pixels, is_read: bool, scores: Session) -> list[Row]:
     """A pencil passes for a 1, so it is looked for even where all `is_read`."""
-    if card.pencil_length:
+    if card.pencil_sizes:
         rows = _look(card.without_pencils(), pixels, scores)
-        if rows and all(2 * digit.size < card.pencil_length for digit in _sure(rows)):
+        if rows and all(map(card.is_dwarfed, _sure(rows))):
             return rows
     return [] if is_read or card.fills_the_photo else _look(card, pixels, scores)
 
 
 def _look(card: Card, pixels: Pixels, scores: Session) -> list[Row]:
-    if (alone := card.alone(pixels)) is None:
+    if card.is_blank:
         return []
     try:
-        rows = layout.rows_of_digits(on_sheet(*alone), scores)
+        rows = layout.rows_of_digits(quickly(card.ink_in, pixels), scores)
     except layout.TooManyMarksError:
         return []
     digits = [it for it in _sure(rows) if card.holds(it) and (card.is_likely or it.value != 1)]

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from zoo.mnist import Pixels
-from zoo.reading.paper import hull_of, slope_of, strongest_channel
+from zoo.reading.paper import hull_of, shrunk, slope_of, strongest_channel
 
 _SURVEY_SIDE = 240
 _STEP = 10  # Grey levels between neighbours, at which one surface ends and another begins.
@@ -40,7 +40,7 @@ def surveyed(pixels: Pixels) -> tuple[Pixels, Pixels] | None:
     shrink = round(np.sqrt(pixels.shape[0] * pixels.shape[1]) / _SURVEY_SIDE)
     if shrink < 1 or min(pixels.shape[:2]) < 40 * shrink:
         return None
-    survey = cv2.resize(pixels, None, fx=1 / shrink, fy=1 / shrink, interpolation=cv2.INTER_AREA)
+    survey = shrunk(pixels, [round(side / shrink) for side in pixels.shape[1::-1]])
     return survey, cv2.medianBlur(survey, 5)
 
 

@@ -1,5 +1,7 @@
 """Telling ink from paper. Ink comes out light on black, whatever the colours were."""
 
+from collections.abc import Callable
+
 import cv2
 import numpy as np
 
@@ -9,6 +11,7 @@ from zoo.reading.paper import FAINTEST
 from zoo.reading.sheets import fades_out, sheet_in
 
 _FLAT = 3  # Grey levels within which a drawn background counts as one colour.
+_QUICK_PIXELS = 2_000_000
 
 
 def find_ink(pixels: Pixels, ground: Pixels | None) -> Pixels:
@@ -56,6 +59,13 @@ def in_photo(pixels: Pixels, is_shaded: bool = False) -> Pixels:
     if (found := desk.sheet_on_desk(pixels)) is None:
         return marks.on_paper(ruling.erased(paper.contrast(pixels, is_shaded)))
     return on_sheet(*found, is_shaded)
+
+
+def quickly(find: Callable[[Pixels], Pixels], pixels: Pixels) -> Pixels:
+    """For a second look: the ink that `find` sees, in a large photo at half its size."""
+    size = pixels.shape[1::-1]
+    is_large = size[0] * size[1] > _QUICK_PIXELS
+    return cv2.resize(find(cv2.pyrDown(pixels) if is_large else pixels), size)
 
 
 def on_sheet(pixels: Pixels, sheet: Pixels, is_shaded: bool = False) -> Pixels:

@@ -21,7 +21,7 @@ def contrast(pixels: Pixels, is_shaded: bool) -> Pixels:
         pixels = cv2.GaussianBlur(pixels, (3, 3), 0)
     shrink = max(1.0, np.sqrt(pixels.shape[0] * pixels.shape[1]) / _SURVEY_SIDE)
     size = [max(1, round(side / shrink)) for side in pixels.shape[1::-1]]
-    survey = cv2.resize(pixels, size, interpolation=cv2.INTER_AREA)
+    survey = shrunk(pixels, size)
 
     if not is_shaded and _is_light_on_dark(survey):  # Chalk on a board is read as its negative.
         pixels, survey = ~pixels, ~survey
@@ -46,12 +46,14 @@ def contrast(pixels: Pixels, is_shaded: bool) -> Pixels:
     if not is_shaded:
         table |= _corners(survey, ground, step)
     ground[table > 0] = 0
-    ground = cv2.resize(ground, pixels.shape[1::-1], interpolation=cv2.INTER_LINEAR)
+    ground, light = (
+        cv2.resize(it, pixels.shape[1::-1]) for it in (ground, strongest_channel(ground))
+    )
     drop = cv2.subtract(ground, pixels)
     if drop.ndim == 3:  # Yellow ink shows in one channel alone, and noise is least in grey.
         grey = cv2.cvtColor(drop, cv2.COLOR_RGB2GRAY)
         drop = cv2.addWeighted(strongest_channel(drop), 0.5, grey, 0.5, 0)
-    return cv2.divide(drop, strongest_channel(ground), scale=255)
+    return cv2.divide(drop, light, scale=255)
 
 
 def has_shadow(pixels: Pixels) -> bool:
@@ -105,6 +107,13 @@ def _stroke_energy(marks: Pixels, least: float, shortest: float) -> float:
     # A lamp's glare on a whiteboard is as bright as chalk, but has no edge.
     sharp = cv2.min(marks, slope_of(marks))
     return float(np.square(sharp[mask][long[labels[mask]]], dtype=float).sum())
+
+
+def shrunk(pixels: Pixels, size: list[int]) -> Pixels:
+    """By averaging. OpenCV halves a picture far faster than it shrinks one by any other factor."""
+    while len(pixels) >= 3 * size[1] and pixels.shape[1] >= 3 * size[0]:
+        pixels = cv2.resize(pixels, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    return cv2.resize(pixels, size, interpolation=cv2.INTER_AREA)
 
 
 def box_of(mask: np.ndarray, margin: int = 0) -> tuple[slice, slice]:

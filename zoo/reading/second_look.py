@@ -6,14 +6,13 @@ import cv2
 import numpy as np
 
 from zoo.mnist import Pixels
-from zoo.reading import layout, loupe, paper
-from zoo.reading.ink import find_ink, in_photo
+from zoo.reading import backdrop, layout, loupe, paper
+from zoo.reading.ink import find_ink, in_photo, quickly
 from zoo.reading.pieces import Piece, Row, connected, mostly_digits, trimmed, without_signs
 from zoo.runtimes.runner import Session
 
 _CLEAR, _SURE, _CERTAIN, _PLAIN = 0.5, 0.7, 0.9, 0.98
 _FAT = 1 / 30  # Of the picture. A 1 that is wider may be a shadow.
-_QUICK_PIXELS = 2_000_000  # A second look at more is taken at half the size.
 _GAPS = (0.5, 1, 1.5, 2, 3, 4.5)  # In widths of the pen.
 _LONGEST_BIT = 9  # Likewise.
 _FEWEST_BITS, _MOST_BITS = 4, 600
@@ -24,6 +23,8 @@ def rows_of_digits(pixels: Pixels, ground: Pixels | None, scores: Session) -> li
     ink = find_ink(pixels, ground)
     rows = layout.rows_of_digits(ink, scores)
     pieces = [piece for row in rows for piece in row]
+    if ground is None and backdrop.is_scenery(pixels, rows):
+        return []
     if ground is None and (unshaded := _under_shadows(pixels, ink, pieces, scores)) is not None:
         return unshaded
     if not (pieces and all(piece.certainty > _PLAIN for piece in pieces)):
@@ -44,7 +45,7 @@ def _under_shadows(
     # What reaches in from the frame is dropped, and with it the digits that it touches.
     if (is_read and not _is_much_dropped(pieces, ink)) or not paper.has_shadow(pixels):
         return None
-    unshaded = _ink_under_shadows(pixels)
+    unshaded = quickly(lambda photo: in_photo(photo, is_shaded=True), pixels)
     is_close_up = any(it.value == 1 and it.height > 0.8 * len(ink) for it in pieces)
     if not (clear or is_close_up) and trimmed(unshaded).size < len(ink) / 25:
         return []  # There is nothing but the shadow.
@@ -60,13 +61,6 @@ def _is_much_dropped(pieces: list[Piece], ink: Pixels) -> bool:
 def _is_clear(piece: Piece, ink: Pixels) -> bool:
     may_be_shadow = piece.value == 1 and piece.pen > _FAT * np.sqrt(ink.size)
     return piece.certainty > _CLEAR and not (piece.is_sign or may_be_shadow)
-
-
-def _ink_under_shadows(pixels: Pixels) -> Pixels:
-    size = pixels.shape[1::-1]
-    if size[0] * size[1] > _QUICK_PIXELS:
-        pixels = cv2.pyrDown(pixels)
-    return cv2.resize(in_photo(pixels, is_shaded=True), size)
 
 
 def _sure_rows(ink: Pixels, scores: Session, sure: float) -> list[Row]:

@@ -8,7 +8,8 @@ from zoo.reading import cutting
 from zoo.reading.grouping import Judge
 from zoo.reading.pieces import Piece, Row, boxes_of, united, without_signs
 
-_TINY, _SMALL, _FAR = 0.25, 0.55, 2.5  # Of the tallest digit.
+_TINY, _SMALL = 0.25, 0.55  # Of the tallest digit.
+_FAR = 5  # Of a row's own height.
 _WIDE = 2  # Against its height, for the shortest word.
 _SPACE = 1.2  # Likewise, between the words of a line.
 _FEWEST_STROKES = 5
@@ -48,9 +49,9 @@ def without_asides(rows: list[Row]) -> list[Row]:
 
     def is_aside(row: Row) -> bool:
         limit = _TINY if any(piece.certainty > _SURE for piece in without_signs([row])) else _SMALL
-        return all(piece.height < limit * tallest for piece in row) and all(
-            abs(row[0].centre[1] - digit.centre[1]) > _FAR * tallest for digit in writing
-        )
+        height = max(piece.height for piece in row)
+        distances = (abs(row[0].centre[1] - digit.centre[1]) - tallest for digit in writing)
+        return height < limit * tallest and min(distances) > _FAR * height
 
     return [row for row in rows if not is_aside(row)]
 
