@@ -6,7 +6,7 @@ import pytest
 from PIL import Image, ImageDraw, ImageFont
 
 from tests.helpers import ink
-from tests.scenes import BALLPOINT, PAPER, TEXTS, painted, photographed
+from tests.scenes import BALLPOINT, PAPER, TEXTS, WIDTH, blank, painted, photographed
 
 
 @pytest.mark.parametrize("text", ["0", "8", "42", "8035"])
@@ -57,3 +57,16 @@ def test_a_lone_margin_on_a_clean_page_is_no_one(reader, text):
     page = ~np.pad(ink(text), 200)
     page[:, 90:92] = 70
     assert reader.read(page).text == text
+
+
+def test_small_rows_under_a_tall_digit_are_no_status_bar(reader):
+    rows = [ink("7", height=150, pen=4, margin=90), *[ink("8035", height=33, pen=3)] * 5]
+    page = np.vstack([np.pad(row, ((0, 0), (0, 300 - row.shape[1]))) for row in rows])
+    assert reader.read(page).text == "7" + "\n8035" * 5
+
+
+@pytest.mark.parametrize("length", [8, 10])
+def test_a_fibre_in_blank_paper_is_not_enlarged_into_a_digit(reader, length):
+    page = blank() * np.linspace(0.85, 1, WIDTH)[:, None]
+    page[300 : 300 + length, 400:404] = 60
+    assert reader.read(photographed(page)).text == ""

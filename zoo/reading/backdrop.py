@@ -10,7 +10,7 @@ from zoo.reading.pieces import Piece, Row, mostly_digits, without_signs
 _SIDE = 48  # Pixels at which a mark's surroundings are seen.
 _SAMPLE = 8
 _THUMBNAIL = 100  # In a smaller picture, compression alone makes the ground busy.
-_SMOOTH, _BUSY, _BUSY_IF_SURE = 0.12, 0.18, 0.35
+_SMOOTH, _BUSY, _BUSY_IF_SURE = 0.08, 0.14, 0.4
 _SURE = 0.9
 
 
@@ -19,12 +19,7 @@ def is_scenery(pixels: Pixels, rows: list[Row]) -> bool:
     if max(pixels.shape) < _THUMBNAIL:
         return False
     pieces = without_signs(rows)
-    limit = _BUSY
-    telling = sum(piece.certainty > _SURE and piece.value != 1 for piece in pieces)
-    if telling and mostly_digits(pieces, _SURE):
-        if telling > 2:
-            return False
-        limit = _BUSY_IF_SURE
+    limit = _BUSY_IF_SURE if mostly_digits(pieces, _SURE) else _BUSY
     sample = pieces[:: 1 + len(pieces) // _SAMPLE]
     return 2 * sum(_busyness(pixels, piece) > limit for piece in sample) > len(sample)
 
@@ -48,4 +43,4 @@ def _busyness(pixels: Pixels, piece: Piece) -> float:
     inked = around[ink > 127]
     inked = inked[:: 1 + len(inked) // 1000] - np.median(small[is_clear], axis=0)
     contrast = np.quantile(np.abs(inked), 0.75, axis=0).max()
-    return float(np.quantile(slope_of(small)[is_clear], 0.75) / (contrast + 1))
+    return float(np.median(slope_of(small)[is_clear]) / (contrast + 1))  # Ruling has little say.

@@ -22,10 +22,7 @@ def rows_of_digits(pixels: Pixels, scores: Session) -> list[list[Piece]]:
     """One row if the picture has two tones and one of them is tall, clear digits. Else none."""
     if (ink := _ink(pixels)) is None:
         return []
-    try:
-        rows = layout.rows_of_digits(ink, scores)
-    except layout.TooManyMarksError:  # A rough desk, say. The sheet on it may still be read.
-        return []
+    rows = layout.rows_if_any(ink, scores)
     if len(rows) != 1:
         return []
     shortest = 0.7 * _FILLS * len(pixels)

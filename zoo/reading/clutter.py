@@ -22,8 +22,7 @@ def rows_of_digits(pixels: Pixels, rows: list[Row], scores: Session) -> list[Row
     looks = [_rows_on(card, pixels, is_read, scores) for card in cards.found_in(pixels)]
     best = max(looks, key=_worth, default=[])
     others = without_signs([row for look in [rows, *looks] if look is not best for row in look])
-    digits = without_signs(best)
-    return [] if any(_is_missing(piece, digits, pixels) for piece in others) else best
+    return [] if _leaves_out(without_signs(best), others, pixels) else best
 
 
 def _rows_on(card: Card, pixels: Pixels, is_read: bool, scores: Session) -> list[Row]:
@@ -38,10 +37,7 @@ def _rows_on(card: Card, pixels: Pixels, is_read: bool, scores: Session) -> list
 def _look(card: Card, pixels: Pixels, scores: Session) -> list[Row]:
     if card.is_blank:
         return []
-    try:
-        rows = layout.rows_of_digits(quickly(card.ink_in, pixels), scores)
-    except layout.TooManyMarksError:
-        return []
+    rows = layout.rows_if_any(quickly(card.ink_in, pixels), scores)
     digits = [it for it in _sure(rows) if card.holds(it) and (card.is_likely or it.value != 1)]
     if len(digits) < 3 and not any(backdrop.is_smooth(pixels, digit) for digit in digits):
         return []
@@ -58,14 +54,19 @@ def _worth(rows: list[Row]) -> float:
     return sum(_ONE if digit.value == 1 else 1 for digit in _sure(rows))
 
 
-def _is_missing(piece: Piece, digits: list[Piece], pixels: Pixels) -> bool:
-    """It is written as they are, in their row or on other paper, and is not one of them."""
-    alike = _written_like(piece, digits)
-    if not alike or any(min(piece.overlaps(digit)) > 0.5 for digit in digits):
-        return False
-    if any(piece.overlaps(it)[1] > 0.6 and piece.gap_to(it) < it.height for it in alike):
-        return piece.digitness + piece.several > 0.5
-    return piece.certainty > _SURE and piece.value != 1 and backdrop.is_smooth(pixels, piece)
+def _leaves_out(digits: list[Piece], others: list[Piece], pixels: Pixels) -> bool:
+    """Whether there is more that is written as they are, in their row or on other paper."""
+    elsewhere = []
+    for piece in others:
+        alike = _written_like(piece, digits)
+        if not alike or any(min(piece.overlaps(digit)) > 0.5 for digit in digits):
+            continue
+        is_next = any(piece.overlaps(it)[1] > 0.6 and piece.gap_to(it) < it.height for it in alike)
+        if is_next and piece.digitness + piece.several > 0.5:
+            return True
+        if backdrop.is_smooth(pixels, piece):
+            elsewhere.append(piece)
+    return _worth([elsewhere]) > _ONE
 
 
 def _written_like(piece: Piece, digits: list[Piece]) -> list[Piece]:

@@ -44,7 +44,7 @@ def find_in_pixels(decoded: Decoded) -> Found:
         left, top, width, height = cv2.boundingRect((digit > 63).view(np.uint8))
         return Found([Part(digit, (left, top, left + width, top + height), 0)], untouched=True)
     rows, note = _rows_in(pixels)
-    written = small_print.without_asides(rows)
+    written = small_print.without_asides(rows, len(pixels))
     parts = []
     for number, row in enumerate(written):
         for piece in row:

@@ -53,6 +53,14 @@ def rows_of_digits(ink: Pixels, scores: Session) -> list[list[Piece]]:
     return turning.right_way_up(marks, _rows_of_marks, judge) if marks else []
 
 
+def rows_if_any(ink: Pixels, scores: Session) -> list[list[Piece]]:
+    """For one way of several to see a picture: where it finds texture, another may find digits."""
+    try:
+        return rows_of_digits(ink, scores)
+    except TooManyMarksError:
+        return []
+
+
 def _rows_of_marks(marks: list[Piece], judge: grouping.Judge) -> list[list[Piece]]:
     words, marks = small_print.lines_among(marks, judge)
     longest = max(marks, key=lambda mark: mark.size)

@@ -27,10 +27,7 @@ def rows_of_digits(pixels: Pixels, ink: Pixels, scores: Session) -> list[Row]:
         return []
     large = cv2.resize(pixels[box], None, fx=zoom, fy=zoom, interpolation=cv2.INTER_LANCZOS4)
     large = cv2.addWeighted(large, 2, cv2.GaussianBlur(large, (0, 0), zoom), -1, 0)  # Sharpened.
-    try:
-        rows = layout.rows_of_digits(find_ink(large, flat_ground(large)), scores)
-    except layout.TooManyMarksError:
-        return []
+    rows = layout.rows_if_any(find_ink(large, flat_ground(large)), scores)
     if any(piece.height > zoom * _TINY.stop for row in rows for piece in row):
         return []  # The marks were the dots or dashes of larger digits.
     return [[piece.scaled(1 / zoom, box[1].start, box[0].start) for piece in row] for row in rows]

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from zoo.mnist import Pixels
-from zoo.reading import backdrop, layout, loupe, paper
+from zoo.reading import layout, loupe, paper
 from zoo.reading.ink import find_ink, in_photo, quickly
 from zoo.reading.pieces import Piece, Row, connected, mostly_digits, trimmed, without_signs
 from zoo.runtimes.runner import Session
@@ -23,13 +23,12 @@ def rows_of_digits(pixels: Pixels, ground: Pixels | None, scores: Session) -> li
     ink = find_ink(pixels, ground)
     rows = layout.rows_of_digits(ink, scores)
     pieces = [piece for row in rows for piece in row]
-    if ground is None and backdrop.is_scenery(pixels, rows):
-        return []
     if ground is None and (unshaded := _under_shadows(pixels, ink, pieces, scores)) is not None:
         return unshaded
     if not (pieces and all(piece.certainty > _PLAIN for piece in pieces)):
         enlarged = loupe.rows_of_digits(pixels, ink, scores)
-        if mostly_digits(without_signs(enlarged), _SURE):
+        digits = without_signs(enlarged)
+        if mostly_digits(digits, _SURE) and not (ground is None and _may_be_dust(digits, ink)):
             return enlarged
     if pieces and all(_is_clear(piece, ink) for piece in pieces):
         return rows
@@ -54,6 +53,10 @@ def _under_shadows(
     return found if len(without_signs(found)) >= fewest else None
 
 
+def _may_be_dust(digits: list[Piece], ink: Pixels) -> bool:
+    return len(digits) == 1 and digits[0].value in (0, 1) and digits[0].size < len(ink) / 20
+
+
 def _is_much_dropped(pieces: list[Piece], ink: Pixels) -> bool:
     return bool(sum(piece.area for piece in pieces) < 0.7 * np.count_nonzero(ink > 127))
 
@@ -64,10 +67,7 @@ def _is_clear(piece: Piece, ink: Pixels) -> bool:
 
 
 def _sure_rows(ink: Pixels, scores: Session, sure: float) -> list[Row]:
-    try:
-        rows = layout.rows_of_digits(ink, scores)
-    except layout.TooManyMarksError:
-        return []
+    rows = layout.rows_if_any(ink, scores)
     pieces = without_signs(rows)
     return rows if pieces and all(piece.certainty > sure for piece in pieces) else []
 

@@ -9,7 +9,8 @@ from zoo.reading.grouping import Judge
 from zoo.reading.pieces import Piece, Row, boxes_of, united, without_signs
 
 _TINY, _SMALL = 0.25, 0.55  # Of the tallest digit.
-_FAR = 5  # Of a row's own height.
+_FAR = 6  # Of a row's own height.
+_MARGIN, _STATUS_BAR = 0.12, 0.05  # Of the picture's.
 _WIDE = 2  # Against its height, for the shortest word.
 _SPACE = 1.2  # Likewise, between the words of a line.
 _FEWEST_STROKES = 5
@@ -40,20 +41,22 @@ def lines_among(marks: list[Piece], judge: Judge) -> tuple[list[Piece], list[Pie
     return lines, [mark for mark in marks if mark not in used]
 
 
-def without_asides(rows: list[Row]) -> list[Row]:
-    """Less the rows of words, and small ones far from the writing, such as a phone's status bar."""
+def without_asides(rows: list[Row], picture_height: int) -> list[Row]:
+    """Less the rows of words, and small ones alone in the margin, as a phone's status bar is."""
     rows = [row for row in rows if without_signs([row]) or not any(it.is_print for it in row)]
-    sure = [piece for piece in without_signs(rows) if piece.certainty > _SURE]
-    tallest = max((piece.height for piece in sure), default=0)
-    writing = [piece for piece in sure if piece.height > _SMALL * tallest]
+    body = [row for row in rows if abs(row[0].centre[1] / picture_height - 0.5) < 0.5 - _MARGIN]
+    tallest = max((it.height for it in without_signs(body) if it.certainty > _SURE), default=0)
 
     def is_aside(row: Row) -> bool:
-        limit = _TINY if any(piece.certainty > _SURE for piece in without_signs([row])) else _SMALL
+        are_digits = [piece.certainty > _SURE and not piece.is_sign for piece in row]
+        if all(are_digits) and row[0].bottom > _STATUS_BAR * picture_height:
+            return False
+        limit = _TINY if any(are_digits) else _SMALL
         height = max(piece.height for piece in row)
-        distances = (abs(row[0].centre[1] - digit.centre[1]) - tallest for digit in writing)
+        distances = (abs(row[0].centre[1] - other[0].centre[1]) for other in body)
         return height < limit * tallest and min(distances) > _FAR * height
 
-    return [row for row in rows if not is_aside(row)]
+    return [row for row in rows if row in body or not is_aside(row)]
 
 
 def _lines(marks: list[Piece]) -> list[list[Piece]]:
