@@ -187,8 +187,8 @@ def test_real_digits_replayed_with_the_mouse(visit, handwriting):
     right = []
     for index in rng.choice(len(drawings), 200, replace=False):
         strokes = samples.placed(drawings[index].strokes, rng)
-        # Each move waits for a frame, so leave out those that bend a stroke by under a pixel.
-        moves = [cv2.approxPolyDP(it.astype("f"), 1 / samples.PAD, False)[:, 0] for it in strokes]
+        # Each move waits for a frame, so leave out those that bend a stroke by under 2 pixels.
+        moves = [cv2.approxPolyDP(it.astype("f"), 2 / samples.PAD, False)[:, 0] for it in strokes]
         browser.draw(page.locator("canvas#sketch"), moves)
         answer(page).to_have_attribute("aria-busy", "false")
         right.append(page.locator("#answer").inner_text() == drawings[index].label)

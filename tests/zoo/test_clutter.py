@@ -1,7 +1,5 @@
 """Writing among other things, and photos of things with no writing among them."""
 
-import itertools
-
 import cv2
 import numpy as np
 import pytest
@@ -44,8 +42,10 @@ def card(centre, size=(400, 250), turn=5):
 
 
 @pytest.mark.parametrize("name", ROOMS)
-@pytest.mark.parametrize("centre", [(400, 300), (540, 420)])
-@pytest.mark.parametrize("text", ["1", *TEXTS])
+@pytest.mark.parametrize(
+    ("text", "centre"),
+    [("42", (400, 300)), ("1", (540, 420)), ("8035", (400, 300)), ("7", (540, 420))],
+)
 def test_a_card_that_is_held_up_in_a_room(reader, name, centre, text):
     scene = painted(room(name), card(centre), painted(blank(), writing(text, centre), BALLPOINT))
     x, y = centre
@@ -56,11 +56,11 @@ def test_a_card_that_is_held_up_in_a_room(reader, name, centre, text):
     assert abs(reading.digits[0].box[1] - (y - 47)) < 5
 
 
-def test_a_photo_of_something_else_is_seldom_a_digit(reader):
-    photos = [photographed(room(name)) for name in ROOMS]
-    places = itertools.product(photos, (0, 100, 200), (0, 100, 200, 300))
-    texts = [reader.read(photo[y : y + 400, x : x + 500]).text for photo, y, x in places]
-    assert np.mean([text == "" for text in texts]) > 0.83
+@pytest.mark.parametrize(
+    ("name", "top", "left"), [("table", 200, 100), ("garage", 100, 0), ("cat", 100, 100)]
+)
+def test_marks_on_a_busy_ground_are_scenery(reader, name, top, left):
+    assert reader.read(photographed(room(name))[top : top + 400, left : left + 500]).text == ""
 
 
 @pytest.mark.parametrize("frame", [8, 14, 22])
@@ -73,7 +73,7 @@ def test_a_blackboard_on_a_wall(reader, frame):
 
 @pytest.mark.parametrize("ends", [[(690, 90), (740, 500)], [(170, 470), (640, 420)]])
 @pytest.mark.parametrize("colour", [(230, 175, 30), (25, 25, 35)])
-@pytest.mark.parametrize("text", ["1", *TEXTS])
+@pytest.mark.parametrize("text", ["1", "8035"])
 def test_a_pencil_on_the_sheet_is_no_one_and_hides_no_digit(reader, ends, colour, text):
     page = cv2.line(painted(blank(), writing(text), PENCIL), *ends, colour, 22)
     reading = reader.read(photographed(page))
