@@ -8,7 +8,7 @@ import numpy as np
 from zoo.mnist import Pixels
 from zoo.reading import desk
 from zoo.reading.ink import on_sheet
-from zoo.reading.paper import hull_of, slope_of, strongest_channel
+from zoo.reading.paper import hull_of, strongest_channel
 from zoo.reading.pieces import Piece
 
 SHORTEST_PENCIL = 0.35  # Of the picture's side.
@@ -37,11 +37,12 @@ class Card(NamedTuple):
     def is_blank(self) -> bool:
         return not desk.is_marked(self.sheet, self.slope)
 
-    def holds(self, piece: Piece) -> bool:
-        """Whether there is some of the sheet all round it."""
+    def held(self, pieces: list[Piece]) -> set[Piece]:
+        """Those that have some of the sheet all round them."""
         inner = cv2.erode(self.sheet, None, borderValue=0).T
-        places = np.minimum(piece.outline // self.scale, np.subtract(inner.shape, 1))
-        return bool(inner[*places.astype(int).T].all())
+        last = np.subtract(inner.shape, 1)
+        places = {it: np.minimum(it.outline // self.scale, last).astype(int) for it in pieces}
+        return {piece for piece in pieces if inner[*places[piece].T].all()}
 
     def is_dwarfed(self, digit: Piece) -> bool:
         """By every pencil. Or else that may be a 1 from the same pen."""
@@ -60,9 +61,9 @@ class Card(NamedTuple):
 def found_in(pixels: Pixels) -> list[Card]:
     if (found := desk.surveyed(pixels)) is None:
         return []
-    survey, ground = found
+    survey, ground, slope = found
     surfaces = sorted(desk.surfaces_of(ground, _SMALLEST), key=np.count_nonzero, reverse=True)
-    slope, scale = slope_of(survey), len(pixels) / len(survey)
+    scale = len(pixels) / len(survey)
     return [_card(surface, ground, slope, scale) for surface in surfaces[:_MOST]]
 
 

@@ -38,11 +38,12 @@ def _look(card: Card, pixels: Pixels, scores: Session) -> list[Row]:
     if card.is_blank:
         return []
     rows = layout.rows_if_any(quickly(card.ink_in, pixels), scores)
-    digits = [it for it in _sure(rows) if card.holds(it) and (card.is_likely or it.value != 1)]
+    held = card.held([piece for row in rows for piece in row])
+    digits = [it for it in _sure(rows) if it in held and (card.is_likely or it.value != 1)]
     if len(digits) < 3 and not any(backdrop.is_smooth(pixels, digit) for digit in digits):
         return []
     # What runs into the card's edge may be a piece of anything, such as the fingers that hold it.
-    rows = [[it for it in row if card.holds(it) or _written_like(it, digits)] for row in rows]
+    rows = [[it for it in row if it in held or _written_like(it, digits)] for row in rows]
     return list(filter(None, rows)) if mostly_digits(without_signs(rows), _SURE) else []
 
 

@@ -16,8 +16,7 @@ def sheet_on_desk(pixels: Pixels) -> tuple[Pixels, Pixels] | None:
     """The photo with paper in place of the desk, and a mask of the sheet. None if no desk shows."""
     if (found := surveyed(pixels)) is None:
         return None
-    survey, ground = found
-    slope = slope_of(survey)
+    survey, ground, slope = found
     paper = _paper(ground, slope)
     if not paper.any():
         return None
@@ -35,13 +34,13 @@ def sheet_on_desk(pixels: Pixels) -> tuple[Pixels, Pixels] | None:
     return only(pixels, sheet, carried)
 
 
-def surveyed(pixels: Pixels) -> tuple[Pixels, Pixels] | None:
-    """A small copy, and that without thin strokes and ruling. None if it would show too little."""
+def surveyed(pixels: Pixels) -> tuple[Pixels, Pixels, Pixels] | None:
+    """A small copy, that without thin strokes and ruling, and its slope. None if too small."""
     shrink = round(np.sqrt(pixels.shape[0] * pixels.shape[1]) / _SURVEY_SIDE)
     if shrink < 1 or min(pixels.shape[:2]) < 40 * shrink:
         return None
     survey = shrunk(pixels, [round(side / shrink) for side in pixels.shape[1::-1]])
-    return survey, cv2.medianBlur(survey, 5)
+    return survey, cv2.medianBlur(survey, 5), slope_of(survey)
 
 
 def surfaces_of(ground: Pixels, smallest: float = _SMALLEST) -> list[Pixels]:

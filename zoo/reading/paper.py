@@ -46,13 +46,12 @@ def contrast(pixels: Pixels, is_shaded: bool) -> Pixels:
     if not is_shaded:
         table |= _corners(survey, ground, step)
     ground[table > 0] = 0
-    ground, light = (
-        cv2.resize(it, pixels.shape[1::-1]) for it in (ground, strongest_channel(ground))
-    )
-    drop = cv2.subtract(ground, pixels)
+    light = cv2.resize(ground, pixels.shape[1::-1])
+    drop = cv2.subtract(light, pixels)
     if drop.ndim == 3:  # Yellow ink shows in one channel alone, and noise is least in grey.
         grey = cv2.cvtColor(drop, cv2.COLOR_RGB2GRAY)
         drop = cv2.addWeighted(strongest_channel(drop), 0.5, grey, 0.5, 0)
+        light = cv2.resize(strongest_channel(ground), pixels.shape[1::-1])
     return cv2.divide(drop, light, scale=255)
 
 

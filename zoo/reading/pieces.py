@@ -92,15 +92,18 @@ class Piece:
         points = np.concatenate(contours)[:, 0]
         return points[:: 1 + len(points) // 200] + np.array([self.left, self.top])
 
-    def scaled(self, scale: float, left: int, top: int) -> "Piece":
-        """At another size, with its origin at `left` and `top`, and the image that was judged."""
-        size = [max(1, round(side * scale)) for side in (self.width, self.height)]
-        ink = cv2.resize(self.ink, size, interpolation=cv2.INTER_AREA)
-        ink = cv2.normalize(ink, None, 255, norm_type=cv2.NORM_INF)  # Or a hairline fades away.
-        left, top = left + round(self.left * scale), top + round(self.top * scale)
+    def redrawn(self, ink: Pixels, left: int, top: int) -> "Piece":
+        """With that ink in that place, and still with its scores and the image that was judged."""
         other = replace(self, ink=ink, left=left, top=top)
         other.image = self.image
         return other
+
+    def scaled(self, scale: float, left: int, top: int) -> "Piece":
+        """At another size, with its origin at `left` and `top`."""
+        size = [max(1, round(side * scale)) for side in (self.width, self.height)]
+        ink = cv2.resize(self.ink, size, interpolation=cv2.INTER_AREA)
+        ink = cv2.normalize(ink, None, 255, norm_type=cv2.NORM_INF)  # Or a hairline fades away.
+        return self.redrawn(ink, left + round(self.left * scale), top + round(self.top * scale))
 
     def is_level_line(self, flatness: float) -> bool:
         """One stroke from side to side, over `flatness` times as wide as it is tall."""

@@ -25,11 +25,9 @@ def rows_of_digits(pixels: Pixels, ground: Pixels | None, scores: Session) -> li
     pieces = [piece for row in rows for piece in row]
     if ground is None and (unshaded := _under_shadows(pixels, ink, pieces, scores)) is not None:
         return unshaded
-    if not (pieces and all(piece.certainty > _PLAIN for piece in pieces)):
-        enlarged = loupe.rows_of_digits(pixels, ink, scores)
-        digits = without_signs(enlarged)
-        if mostly_digits(digits, _SURE) and not (ground is None and _may_be_dust(digits, ink)):
-            return enlarged
+    is_plain = pieces and all(piece.certainty > _PLAIN for piece in pieces)
+    if not is_plain and (enlarged := _enlarged(pixels, ink, ground is None, scores)):
+        return enlarged
     if pieces and all(_is_clear(piece, ink) for piece in pieces):
         return rows
     return _with_gaps_closed(ink, scores) or rows
@@ -53,8 +51,11 @@ def _under_shadows(
     return found if len(without_signs(found)) >= fewest else None
 
 
-def _may_be_dust(digits: list[Piece], ink: Pixels) -> bool:
-    return len(digits) == 1 and digits[0].value in (0, 1) and digits[0].size < len(ink) / 20
+def _enlarged(pixels: Pixels, ink: Pixels, is_photo: bool, scores: Session) -> list[Row]:
+    rows = loupe.rows_of_digits(pixels, ink, scores)
+    digits = without_signs(rows)
+    may_be_dust = len(digits) == 1 and digits[0].value in (0, 1) and digits[0].size < len(ink) / 20
+    return rows if mostly_digits(digits, _SURE) and not (is_photo and may_be_dust) else []
 
 
 def _is_much_dropped(pieces: list[Piece], ink: Pixels) -> bool:

@@ -1,7 +1,6 @@
 """Writing that is not upright. A phone held flat over a desk cannot tell which way is up."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -72,8 +71,8 @@ def _turned(piece: Piece, angle: float) -> Piece:
 def _put_back(piece: Piece, angle: float) -> Piece:
     """Where it lay before a turn by `angle`, with the upright image that was judged."""
     place = _turned(piece, -angle)
-    back = replace(piece, ink=place.ink, left=place.left, top=place.top, turn=angle)
-    back.image = piece.image
+    back = piece.redrawn(place.ink, place.left, place.top)
+    back.turn = angle
     return back
 
 
